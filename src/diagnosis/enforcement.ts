@@ -17,7 +17,7 @@ export function activeEnforcers(enforcers: readonly Enforcer[]): Enforcer[] {
 /** Which fields are enforced, by what, and which are free. */
 export function describeEnforcement(enforcers: readonly Enforcer[]): Pick<Diagnosis, 'enforced' | 'free'> {
   const active = activeEnforcers(enforcers);
-  const pathOf = (field: string): { path: string[] } => ({ path: parsePath(field) });
+  const pathOf = (field: string): { path: readonly string[] } => ({ path: parsePath(field) });
   const held = active.flatMap(({ holds }) => holds);
   const [heldAt, patterns] = [overlapFinder(held.map(pathOf)), held.filter((field) => field.includes('*'))];
   const within = (inner: string, outer: string): boolean => isUnder(parsePath(inner), outer);

@@ -82,13 +82,18 @@ function indentedIfJson(text: string): string {
   }
 }
 
+function replacing(before: string[], after: string[]): string[] {
+  return [...before.map((line) => `-${line}`), ...after.map((line) => `+${line}`)];
+}
+
 /** Each line is its sign, then its text. */
 function compare(before: string[], after: string[]): string[] {
+  if (before.length <= 1 && after.length <= 1 && before[0] !== after[0]) return replacing(before, after);
   const [old = '', now = ''] = [before, after].map((lines) => lines.map((line) => `${line}\n`).join(''));
   if (old === now) return before.map((line) => ` ${line}`);
   const context = Math.max(before.length, after.length) <= SHORT_LINES ? SHORT_LINES : 1;
   const patch = structuredPatch('', '', old, now, '', '', { context, maxEditLength: MAX_EDITS });
-  if (!patch) return [...before.map((line) => `-${line}`), ...after.map((line) => `+${line}`)];
+  if (!patch) return replacing(before, after);
   return patch.hunks.flatMap(({ oldStart, lines }, index) => [
     ...(index === 0 && oldStart > 1 ? [` ${before[0]}`] : []),
     ...(oldStart > 2 ? ['   …'] : []),

@@ -4,20 +4,15 @@ import { lastApplied } from '../kube/ownership.ts';
 import { listAt, mapAt, parsePath, textAt, valueAt } from '../kube/path.ts';
 import { containersOf, POD_TEMPLATE } from '../kube/workload.ts';
 import { writerAmong } from '../kube/writers.ts';
-import { memoize } from '../util/memoize.ts';
+import { groupBy } from '../util/lists.ts';
+import { memoize, memoizeText } from '../util/memoize.ts';
 import type { Rule, RuleMatch } from './rule.ts';
 
 /** For a rule that gives no `harm`, and for an object that has no rule. */
 export const USUAL_HARM = 30;
 
-// Patterns come from rule files alone, so there are few, and every object is tried against them.
-const expressions = new Map<string, RegExp>();
-
-export function compiled(pattern: string): RegExp {
-  const expression = expressions.get(pattern) ?? new RegExp(`^(?:${pattern})$`, 's');
-  expressions.set(pattern, expression);
-  return expression;
-}
+/** Every object is tried against the rules' patterns. */
+export const compiled = memoizeText(Number.POSITIVE_INFINITY, (pattern) => new RegExp(`^(?:${pattern})$`, 's'));
 
 export function matchesPattern(pattern: string, value: unknown): boolean {
   return typeof value === 'string' && compiled(pattern).test(value);
@@ -27,7 +22,7 @@ export function matchesAny(patterns: readonly string[], value: unknown): boolean
   return patterns.some((pattern) => matchesPattern(pattern, value));
 }
 
-function matchesAll(patterns: Record<string, string> | undefined, valueFor: (key: string) => unknown): boolean {
+function matchesAll(patterns: Record<string, string>, valueFor: (key: string) => unknown): boolean {
   for (const key in patterns) if (!matchesPattern(patterns[key] as string, valueFor(key))) return false;
   return true;
 }
@@ -48,25 +43,33 @@ const imagesOf = memoize((object: KubeObject) => {
   return containers.map((container) => textAt(container, 'image'));
 });
 
+type Tests = { [Key in keyof RuleMatch]-?: (wanted: NonNullable<RuleMatch[Key]>, object: KubeObject) => boolean };
+
+const TESTS: Tests = {
+  kind: (kind, object) => kind === object.kind,
+  // Pasted objects often have no namespace.
+  namespace: (namespace, { metadata }) => namespace === (metadata.namespace ?? namespace),
+  name: (name, { metadata }) => matchesPattern(name, metadata.name),
+  image: (image, object) => imagesOf(object).some((each) => matchesPattern(image, each)),
+  manager: (manager, object) => writerAmong(object, (writer) => matchesPattern(manager, writer)) !== undefined,
+  owner: (owner, { metadata: { ownerReferences } }) =>
+    (ownerReferences ?? []).some((each) => matchesPattern(owner, `${each.kind}.${groupOf(each.apiVersion ?? '')}`)),
+  mark: (mark, object) => marksFitting(mark, object).length > 0,
+  labels: (labels, { metadata }) => matchesAll(labels, (key) => metadata.labels?.[key]),
+  annotations: (annotations, { metadata }) => matchesAll(annotations, (key) => metadata.annotations?.[key]),
+  values: (values, object) =>
+    matchesAll(values, (path) => {
+      const value = valueAt(object, parsePath(path));
+      return typeof value === 'string' ? value : JSON.stringify(value);
+    }),
+};
+
 export function fits(match: RuleMatch, object: KubeObject): boolean {
-  const { kind, namespace, name, image, manager, owner, mark, labels, annotations, values } = match;
-  const { metadata } = object;
-  return (
-    (kind === undefined || kind === object.kind) &&
-    // Pasted objects often have no namespace.
-    (namespace === undefined || namespace === (metadata.namespace ?? namespace)) &&
-    (name === undefined || matchesPattern(name, metadata.name)) &&
-    (image === undefined || imagesOf(object).some((each) => matchesPattern(image, each))) &&
-    (manager === undefined || writerAmong(object, (writer) => matchesPattern(manager, writer)) !== undefined) &&
-    (owner === undefined ||
-      (metadata.ownerReferences ?? []).some((each) =>
-        matchesPattern(owner, `${each.kind}.${groupOf(each.apiVersion ?? '')}`),
-      )) &&
-    (mark === undefined || marksFitting(mark, object).length > 0) &&
-    matchesAll(labels, (key) => metadata.labels?.[key]) &&
-    matchesAll(annotations, (key) => metadata.annotations?.[key]) &&
-    matchesAll(values, (path) => textAt(object, ...parsePath(path)) ?? JSON.stringify(valueAt(object, parsePath(path))))
-  );
+  for (const name in match) {
+    const key = name as keyof RuleMatch;
+    if (match[key] !== undefined && !TESTS[key](match[key] as never, object)) return false;
+  }
+  return true;
 }
 
 export function ruleMatches(rule: Rule, object: KubeObject): boolean {
@@ -90,9 +93,26 @@ function generality({ tool, fallback }: Rule): number {
   return fallback ? 2 : Number(tool !== undefined);
 }
 
+const ANY = '';
+const OWNED = ' ';
+
+/** Each label or annotation of an object, and its kind, leads to the few matches that ask for it. */
+const indexOf = memoize((rules: readonly Rule[]) => {
+  const entries = rules.flatMap((rule) => rule.match.map((match) => ({ rule, match })));
+  return groupBy(
+    entries,
+    ({ match }) => Object.keys(match.labels ?? match.annotations ?? {})[0] ?? match.kind ?? (match.owner ? OWNED : ANY),
+  );
+});
+
 /** The rules that know this object, the most specific first. A name that fits is outranked by what the object itself shows. */
 export function rulesFor(rules: readonly Rule[], object: KubeObject): Rule[] {
-  return rules
+  const { labels, annotations, ownerReferences } = object.metadata;
+  const keys = [ANY, object.kind, ...Object.keys(labels ?? {}), ...Object.keys(annotations ?? {})];
+  const found = new Set<Rule>();
+  for (const key of ownerReferences ? [OWNED, ...keys] : keys)
+    for (const { rule, match } of indexOf(rules).get(key) ?? []) if (fits(match, object)) found.add(rule);
+  return [...found]
     .filter((rule) => ruleMatches(rule, object) && !(rule.usualMode && isOwnInstall(object)))
-    .sort((a, b) => generality(a) - generality(b));
+    .sort((a, b) => generality(a) - generality(b) || rules.indexOf(a) - rules.indexOf(b));
 }

@@ -1,6 +1,6 @@
 import { isBlank, sameValue } from './diff.ts';
-import { isMap, type JsonMap, type KubeObject, refOf } from './object.ts';
-import { type Path, textAt, valueAt } from './path.ts';
+import { isMap, type JsonMap, type KubeObject, refOf, setField } from './object.ts';
+import { childAt, type Path, textAt, valueAt } from './path.ts';
 import { builtinSchema, childSchema, itemSchema, knownSchema, type Schema, schemaAt } from './schema.ts';
 
 /** A default, or how to work it out from the map that holds the field. */
@@ -155,12 +155,14 @@ function isDefault(
 function strip(scope: Scope, value: unknown, holderName: string, schema: Schema | undefined): unknown {
   if (Array.isArray(value)) return value.map((item) => strip(scope, item, holderName, itemSchema(schema)));
   if (!isMap(value)) return value;
-  const kept: [string, unknown][] = [];
-  for (const name of Object.keys(value)) {
-    const rest = stripField(scope, value, holderName, name, schema);
-    if (rest !== undefined) kept.push([name, rest]);
-  }
-  return Object.fromEntries(kept);
+  const kept: JsonMap = {};
+  for (const name of Object.keys(value)) setField(kept, name, stripField(scope, value, holderName, name, schema));
+  return kept;
+}
+
+function isLeftToServer(scope: Scope, holder: JsonMap, holderName: string, name: string, schema?: Schema): boolean {
+  if (scope.builtin && isUnset(holder[name], name, schema)) return true;
+  return isDefault(scope, holder, holderName, name, childSchema(schema, name));
 }
 
 function stripField(
@@ -172,9 +174,8 @@ function stripField(
 ): unknown {
   // Half of an object, with no defaults in it.
   if (name === 'managedFields') return holder[name];
+  if (isLeftToServer(scope, holder, holderName, name, holderSchema)) return undefined;
   const schema = childSchema(holderSchema, name);
-  if (scope.builtin && isUnset(holder[name], name, holderSchema)) return undefined;
-  if (isDefault(scope, holder, holderName, name, schema)) return undefined;
   const rest = strip(scope, holder[name], name, schema);
   // A custom resource is stored as written, and an empty map there may be a switch.
   if (!scope.builtin && isMap(holder[name]) && Object.keys(holder[name]).length === 0) return rest;
@@ -195,4 +196,20 @@ export function isServerDefault(object: KubeObject, path: Path, schema: Schema =
 /** The object as a person would write it. In a person's own file, an address or a node port is a choice to keep. */
 export function withoutDefaults(object: KubeObject, schema: Schema, { keepAllocated = false } = {}): KubeObject {
   return strip(scopeOf(object, keepAllocated), object, '', schema) as KubeObject;
+}
+
+/** What `withoutDefaults` has at one path, for far less work. */
+export function chosenAt(object: KubeObject, path: Path, schema: Schema, { keepAllocated = false } = {}): unknown {
+  const scope = scopeOf(object, keepAllocated);
+  let [value, name, held]: [unknown, string, Schema | undefined] = [object, '', schema];
+  for (const step of path) {
+    const inner = childAt(value, step);
+    if (inner === undefined) return undefined;
+    if (typeof step === 'string') {
+      if (isLeftToServer(scope, value as JsonMap, name, step, held)) return undefined;
+      name = step;
+    }
+    [value, held] = [inner, childSchema(held, step)];
+  }
+  return strip(scope, value, name, held);
 }

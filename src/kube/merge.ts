@@ -1,7 +1,7 @@
 import { groupBy } from '../util/lists.ts';
 import { sameValue } from './diff.ts';
-import { isMap, type JsonMap } from './object.ts';
-import { listAt, valueAt } from './path.ts';
+import { isMap, type JsonMap, setField } from './object.ts';
+import { childAt, listAt, valueAt } from './path.ts';
 import { childSchema, itemSchema, keyedEntries, type Schema } from './schema.ts';
 
 /**
@@ -16,7 +16,10 @@ export type MergeStyle = 'strategic' | 'json' | 'three-way' | 'two-way' | 'serve
 
 const DIRECTIVE = /^\$(patch$|retainKeys$|setElementOrder\/|deleteFromPrimitiveList\/)/;
 
-/** `mine` laid over `live`. Nulls and `$patch` directives are carried out, and what only `original` has is removed. */
+/**
+ * `mine` laid over `live`. Nulls and `$patch` directives are carried out, and what only `original` has is removed.
+ * Parts that do not change are shared with `live`, so that a diff passes over them.
+ */
 export function merge(
   live: unknown,
   mine: unknown,
@@ -24,20 +27,29 @@ export function merge(
   style: MergeStyle,
   original?: unknown,
 ): unknown {
-  if (Array.isArray(mine)) return mergeList(live, mine, schema, style, original);
+  if (Array.isArray(mine)) {
+    const list = mergeList(live, mine, schema, style, original);
+    return Array.isArray(live) && live.length === list.length && list.every((item, at) => item === live[at])
+      ? live
+      : list;
+  }
   if (!isMap(mine)) return mine ?? undefined;
   if (mine.$patch === 'delete') return undefined;
   const isReplaced = mine.$patch === 'replace' || (style === 'server' && schema?.atomic);
   const base = isMap(live) && !isReplaced ? live : {};
-  const fields = new Map(clearsOtherKeys(base, mine, schema, style) ? [] : Object.entries(base));
-  if (isMap(original)) for (const name of Object.keys(original)) if (!Object.hasOwn(mine, name)) fields.delete(name);
-  for (const [name, value] of Object.entries(mine)) {
-    if (DIRECTIVE.test(name)) continue;
-    const merged = merge(valueAt(base, [name]), value, childSchema(schema, name), style, valueAt(original, [name]));
-    if (merged === undefined) fields.delete(name);
-    else fields.set(name, merged);
+  const kept = clearsOtherKeys(base, mine, schema, style) ? {} : base;
+  let fields = kept;
+  function set(name: string, value: unknown): void {
+    if (value === childAt(kept, name)) return;
+    if (fields === kept) fields = { ...kept };
+    setField(fields, name, value);
   }
-  return Object.fromEntries(fields);
+  if (isMap(original)) for (const name of Object.keys(original)) if (!Object.hasOwn(mine, name)) set(name, undefined);
+  for (const name of Object.keys(mine)) {
+    if (name.startsWith('$') && DIRECTIVE.test(name)) continue;
+    set(name, merge(childAt(base, name), mine[name], childSchema(schema, name), style, childAt(original, name)));
+  }
+  return fields;
 }
 
 function clearsOtherKeys(live: JsonMap, mine: JsonMap, schema: Schema | undefined, style: MergeStyle): boolean {
@@ -68,9 +80,11 @@ function mergeList(
   original: unknown,
 ): unknown[] {
   const item = itemSchema(schema);
-  const [old, wanted, applied] = [live, mine, original].map((list) => keyedEntries(list, keying(schema, style)));
+  const keyed = keying(schema, style);
+  const [old, wanted, applied] = [live, mine, original].map((list) => keyedEntries(list, keyed));
   if (old && wanted && applied) {
-    const merged = new Map<string, unknown>(Array.from(old, ([id, entry]) => [id, entry.item]));
+    const merged = new Map<unknown, unknown>();
+    for (const [id, entry] of old) merged.set(id, entry.item);
     for (const id of applied.keys()) if (!wanted.has(id)) merged.delete(id);
     for (const [id, entry] of wanted) {
       merged.set(id, merge(merged.get(id), entry.item, item, style, applied.get(id)?.item));

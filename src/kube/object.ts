@@ -56,6 +56,13 @@ export function isMap(value: unknown): value is JsonMap {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** For a map that is being built. Assigning to `__proto__`, which any file may name, would change its prototype. */
+export function setField(map: JsonMap, name: string, value: unknown): void {
+  if (value === undefined) delete map[name];
+  else if (name !== '__proto__') map[name] = value;
+  else Object.defineProperty(map, name, { value, enumerable: true, writable: true, configurable: true });
+}
+
 export function groupOf(apiVersion: string): string {
   return apiVersion.slice(0, Math.max(apiVersion.indexOf('/'), 0));
 }

@@ -1,37 +1,53 @@
 // Compares many paths with many others, in time that follows their number. Paths overlap when one is or holds the other.
-import type { Path } from './path.ts';
+import { type Path, stepId } from './path.ts';
 
 type AtPath = { path: Path } | { change: { path: Path } };
 
-/** An id for each start of the path, from the empty one to the whole. A port's protocol is TCP unless it says otherwise. */
-function prefixIds(item: AtPath): string[] {
-  const ids = [''];
-  for (const step of 'path' in item ? item.path : item.change.path) {
-    const isField = typeof step === 'string';
-    const id = isField ? `${step.length}:${step}` : JSON.stringify(Object.entries({ protocol: 'TCP', ...step }).sort());
-    ids.push(ids.at(-1) + id);
+/** One path in a tree of paths, with the first item that ends at it and the first that is at or below it. */
+interface Branch {
+  ending?: number;
+  passing: number;
+  below?: Map<string, Branch>;
+}
+
+function pathOf(item: AtPath): Path {
+  return 'path' in item ? item.path : item.change.path;
+}
+
+function treeOf(items: readonly AtPath[]): Branch {
+  const root: Branch = { passing: 0 };
+  for (const [index, item] of items.entries()) {
+    let branch = root;
+    for (const id of pathOf(item).map(stepId)) {
+      branch.below ??= new Map();
+      const next = branch.below.get(id) ?? { passing: index };
+      branch.below.set(id, next);
+      branch = next;
+    }
+    branch.ending ??= index;
   }
-  return ids;
+  return root;
 }
 
 /** Gives a function that finds the first of the items to overlap its argument. */
 export function overlapFinder<Item extends AtPath>(items: readonly Item[]): (other: AtPath) => Item | undefined {
-  const [endingAt, passing] = [new Map<unknown, number>(), new Map<unknown, number>()];
-  for (const [index, item] of [...items.entries()].reverse()) {
-    const ids = prefixIds(item);
-    endingAt.set(ids.at(-1), index);
-    for (const id of ids) passing.set(id, index);
-  }
+  let root: Branch | undefined;
   return (other) => {
-    const ids = items.length > 0 ? prefixIds(other) : [];
-    const found = [passing.get(ids.at(-1)), ...ids.map((id) => endingAt.get(id))];
-    return items[Math.min(...found.map((index) => index ?? items.length))];
+    root ??= treeOf(items);
+    let branch: Branch | undefined = root;
+    let first = items.length;
+    for (const step of pathOf(other)) {
+      first = Math.min(first, branch.ending ?? first);
+      branch = branch.below?.get(stepId(step));
+      if (!branch) return items[first];
+    }
+    return items[Math.min(first, branch.passing)];
   };
 }
 
 /** The items that overlap none of the others. */
 export function apartFrom<Item extends AtPath>(items: readonly Item[], others: readonly AtPath[]): Item[] {
-  const find = overlapFinder(items.length > 0 ? others : []);
+  const find = overlapFinder(others);
   return items.filter((item) => !find(item));
 }
 

@@ -1,4 +1,4 @@
-import { memoize } from '../util/memoize.ts';
+import { memoize, memoizeText } from '../util/memoize.ts';
 import {
   isMap,
   type JsonMap,
@@ -24,22 +24,20 @@ export const lastApplied = memoize((object: KubeObject): KubeObject | undefined 
 });
 
 export function managersOf(entries: readonly ManagedFieldsEntry[] = []): string[] {
-  return [...new Set(entries.flatMap(({ manager }) => manager ?? []))];
+  const managers = new Set<string>();
+  for (const { manager } of entries) if (typeof manager === 'string') managers.add(manager);
+  return [...managers];
 }
 
 /** The entries that own the path, something inside it, or an atomic map or list that holds it. */
-export function ownersOf(
-  object: KubeObject,
-  path: Path,
-  schema: Schema = knownSchema(refOf(object)),
-): ManagedFieldsEntry[] {
-  const reaches = listAt(object, 'metadata', 'managedFields')
+export function ownersOf(object: KubeObject, path: Path, schema?: Schema): ManagedFieldsEntry[] {
+  const reaches = listAt(object.metadata, 'managedFields')
     .filter((entry): entry is ManagedFieldsEntry => isMap(entry) && entry.subresource !== 'status')
-    .map((entry) => ({ entry, ...reach(entry, object, path) }));
+    .map((entry) => reach(entry, object, path));
 
   function ownsWhole(depth: number): boolean {
     const ancestor = path.slice(0, depth);
-    const held = schemaAt(schema, ancestor);
+    const held = schemaAt(schema ?? knownSchema(refOf(object)), ancestor);
     if (held?.atomic) return true;
     // With no schema, a value is atomic if nobody owns a part of it.
     const isDivided = reaches.some((other) => other.depth > depth || (other.depth === depth && !isEmpty(other.node)));
@@ -64,20 +62,28 @@ export function hasCreated(entry: ManagedFieldsEntry, object: KubeObject, path: 
   return depth === path.length && '.' in node;
 }
 
+interface Reach {
+  entry: ManagedFieldsEntry;
+  depth: number;
+  node: JsonMap;
+}
+
+const fieldMember = memoizeText(64, (field) => `f:${field}`);
+const entryMember = memoize((key: EntryKey) => `k:${JSON.stringify(key, Object.keys(key).sort())}`);
+
 /** How many of a path's steps a field set follows, and what it holds there. */
-function reach(entry: ManagedFieldsEntry, object: KubeObject, path: Path): { depth: number; node: JsonMap } {
+function reach(entry: ManagedFieldsEntry, object: KubeObject, path: Path): Reach {
   let node: JsonMap = isMap(entry.fieldsV1) ? entry.fieldsV1 : {};
-  let value: unknown = object;
   let depth = 0;
+  const item = (): unknown => valueAt(object, path.slice(0, depth + 1));
   for (const step of path) {
-    value = valueAt(value, [step]);
-    const name = typeof step === 'string' ? `f:${step}` : memberFor(node, step, value);
+    const name = typeof step === 'string' ? fieldMember(step) : memberFor(node, step, item);
     const child = name === undefined ? undefined : node[name];
     if (!isMap(child)) break;
     node = child;
     depth++;
   }
-  return { depth, node };
+  return { entry, depth, node };
 }
 
 const isEmpty = memoize((node: JsonMap) => Object.keys(node).length === 0);
@@ -88,12 +94,12 @@ const entriesOf = memoize((node: JsonMap) => {
 });
 
 /** The API server writes a key's fields in alphabetical order, so most entries are found without a search. */
-function memberFor(node: JsonMap, step: EntryKey, item: unknown): string | undefined {
-  const usual = `k:${JSON.stringify(step, Object.keys(step).sort())}`;
+function memberFor(node: JsonMap, step: EntryKey, item: () => unknown): string | undefined {
+  const usual = entryMember(step);
   if (usual in node) return usual;
   const { members, keys } = entriesOf(node);
   // The live entry is tried too, since a list with no schema is addressed by name whatever its real key.
-  const own = isMap(keys[0]) && entryKey(item, Object.keys(keys[0]));
+  const own = isMap(keys[0]) && entryKey(item(), Object.keys(keys[0]));
   return members[indexOfEntry(keys, step)] ?? (own ? members[indexOfEntry(keys, own)] : undefined);
 }
 
@@ -103,13 +109,12 @@ function stepOf(member: string): Step | undefined {
   return key && Object.keys(key).length > 0 ? entryKey(key, Object.keys(key)) : undefined;
 }
 
-/** The leaves of an entry's field set. A list that is owned value by value is one leaf. */
-export const ownedPaths = memoize(({ fieldsV1 }: ManagedFieldsEntry): readonly Path[] => {
+function leavesOf({ fieldsV1 }: ManagedFieldsEntry, depth: number): readonly Path[] {
   const leaves: Path[] = [];
   function visit(node: unknown, path: Path): void {
     if (!isMap(node)) return;
     const before = leaves.length;
-    for (const member of path.length < MAX_DEPTH ? Object.keys(node) : []) {
+    for (const member of path.length < depth ? Object.keys(node) : []) {
       const step = stepOf(member);
       if (step !== undefined) visit(node[member], [...path, step]);
     }
@@ -117,4 +122,10 @@ export const ownedPaths = memoize(({ fieldsV1 }: ManagedFieldsEntry): readonly P
   }
   visit(fieldsV1, []);
   return leaves;
-});
+}
+
+/** The leaves of an entry's field set. A list that is owned value by value is one leaf. */
+export const ownedPaths = memoize((entry: ManagedFieldsEntry) => leavesOf(entry, MAX_DEPTH));
+
+/** The same, cut off at the depth of a label. */
+export const ownedParts = memoize((entry: ManagedFieldsEntry) => leavesOf(entry, 3));

@@ -1,6 +1,6 @@
 import { groupBy } from '../util/lists.ts';
-import { memoize } from '../util/memoize.ts';
-import { isMap, type JsonMap } from './object.ts';
+import { memoize, memoizeText } from '../util/memoize.ts';
+import { isMap, type JsonMap, setField } from './object.ts';
 
 /** The key fields of one list entry, such as `{ name: 'app' }` or `{ port: 53, protocol: 'UDP' }`. */
 export type EntryKey = Record<string, string | number | boolean>;
@@ -11,14 +11,23 @@ export function stepText(step: Step): string {
   return typeof step === 'string' ? step : Object.values(step).join('/');
 }
 
+/** A text that equal steps share. A port's protocol is TCP unless it says otherwise. */
+export function stepId(step: Step): string {
+  if (typeof step === 'string') return step;
+  let id = '';
+  for (const field of Object.keys(step).sort())
+    if (field !== 'protocol' || step[field] !== 'TCP') id += `\0${field}=${JSON.stringify(step[field])}`;
+  return id;
+}
+
 /** Brackets hold a list entry's key, or a map key that contains a dot. */
 export function formatPath(path: Path): string {
-  return path
-    .map((step, index) => {
-      if (typeof step !== 'string' || /[.[\]]|^$/.test(step)) return `[${stepText(step)}]`;
-      return index === 0 ? step : `.${step}`;
-    })
-    .join('');
+  let text = '';
+  for (const step of path) {
+    if (typeof step !== 'string' || /[.[\]]|^$/.test(step)) text += `[${stepText(step)}]`;
+    else text += text ? `.${step}` : step;
+  }
+  return text;
 }
 
 /** For prose, where the Pod template's prefix is noise. */
@@ -27,9 +36,9 @@ export function shortPath(path: string): string {
 }
 
 /** The steps of a written path, as text. */
-export function parsePath(text: string): string[] {
-  return Array.from(text.matchAll(/\[([^[\]]*)\]|[^.[\]]+/g), (match) => match[1] ?? match[0]);
-}
+export const parsePath = memoizeText(100, (text): readonly string[] =>
+  Array.from(text.matchAll(/\[([^[\]]*)\]|[^.[\]]+/g), (match) => match[1] ?? match[0]),
+);
 
 function sameStep(a: Step, b: Step): boolean {
   if (typeof a === 'string' || typeof b === 'string') return a === b;
@@ -73,7 +82,9 @@ export function keyField(item: JsonMap, field: string): unknown {
 }
 
 export function isEntry(item: unknown, key: EntryKey): boolean {
-  return isMap(item) && Object.entries(key).every(([field, value]) => keyField(item, field) === value);
+  if (!isMap(item)) return false;
+  for (const field in key) if (keyField(item, field) !== key[field]) return false;
+  return true;
 }
 
 /** Up to this length a search is faster than an index. */
@@ -96,7 +107,9 @@ export function childAt(value: unknown, step: Step): unknown {
 }
 
 export function valueAt(root: unknown, path: Path): unknown {
-  return path.reduce<unknown>(childAt, root);
+  let value = root;
+  for (let depth = 0; depth < path.length && value !== undefined; depth++) value = childAt(value, path[depth] as Step);
+  return value;
 }
 
 /** Whether each list entry that the path names is there. */
@@ -133,21 +146,20 @@ export function withValue<T>(root: T, path: Path, value: unknown): T {
 export function withValues<T>(root: T, settings: readonly { path: Path; after?: unknown }[], depth = 0): T {
   const whole = settings.findLastIndex(({ path }) => path.length === depth);
   const base = whole < 0 ? root : settings[whole]?.after;
-  const groups = groupBy(settings.slice(whole + 1), ({ path }) => JSON.stringify(path[depth]));
-  const children = [...groups.values()].flatMap((group) => {
+  if (whole === settings.length - 1) return base as T;
+  const children: { step: Step; current: unknown; next: unknown }[] = [];
+  for (const group of groupBy(settings.slice(whole + 1), ({ path }) => stepId(path[depth] as Step)).values()) {
     const step = group[0].path[depth] as Step;
     const current = childAt(base, step);
-    if (current === undefined && group.every(({ after }) => after === undefined)) return [];
-    return { step, current, next: withValues(current ?? (isMap(step) ? step : undefined), group, depth + 1) };
-  });
+    if (current === undefined && group.every(({ after }) => after === undefined)) continue;
+    children.push({ step, current, next: withValues(current ?? (isMap(step) ? step : undefined), group, depth + 1) });
+  }
   if (children.length === 0) return base as T;
 
   if (typeof children[0]?.step === 'string') {
-    const fields = new Map([
-      ...Object.entries(mapAt(base)),
-      ...children.map(({ step, next }) => [step, next] as const),
-    ]);
-    return Object.fromEntries([...fields].filter(([, value]) => value !== undefined)) as T;
+    const fields = { ...mapAt(base) };
+    for (const { step, next } of children) setField(fields, step as string, next);
+    return fields as T;
   }
   const replaced = new Map(children.map(({ current, next }) => [current, next]));
   const added = children.filter(({ current }) => current === undefined).map(({ next }) => next);

@@ -1,5 +1,5 @@
 import { isMap, type JsonMap, type KindRef } from './object.ts';
-import { type EntryKey, keyField, type Path, type Step } from './path.ts';
+import { type EntryKey, keyField, type Path, type Step, stepId } from './path.ts';
 import table from './schemas.generated.json' with { type: 'json' };
 
 /** What merging needs to know of a schema. It has no cycles. A scalar's schema is `{}`. */
@@ -108,7 +108,7 @@ export function entryKey(item: unknown, keys: readonly string[]): EntryKey | und
   return key;
 }
 
-export type Entries = Map<string, { key: EntryKey; item: JsonMap }>;
+export type Entries = Map<unknown, { key: EntryKey; item: JsonMap }>;
 
 /** A list's entries by key, if it is a keyed list and each entry has a key of its own. With no schema, names serve. */
 export function keyedEntries(list: unknown, schema: Schema | undefined): Entries | undefined {
@@ -118,7 +118,7 @@ export function keyedEntries(list: unknown, schema: Schema | undefined): Entries
   const entries: Entries = new Map();
   for (const item of items) {
     const key = entryKey(item, keys);
-    if (key) entries.set(JSON.stringify(key), { key, item });
+    if (key) entries.set(keys.length === 1 ? key[keys[0] as string] : stepId(key), { key, item });
   }
   return entries.size === items.length ? entries : undefined;
 }

@@ -1,5 +1,5 @@
-import { isUnset, withoutDefaults } from './defaults.ts';
-import { type Change, diff, sameAt, sameValue } from './diff.ts';
+import { chosenAt, isUnset } from './defaults.ts';
+import { type Change, diff, diffAt, sameValue } from './diff.ts';
 import { merge } from './merge.ts';
 import { type KubeObject, refOf } from './object.ts';
 import { mapAt, type Path } from './path.ts';
@@ -17,23 +17,23 @@ export function wantedChanges(live: KubeObject, mine: KubeObject, schema: Schema
 /** The difference between a stored object and one that the server has yet to fill in. */
 export function changesBeyondDefaults(live: KubeObject, wanted: KubeObject, schema: Schema): Change[] {
   const changes = diff(live, wanted, schema);
-  let bare: [KubeObject, KubeObject] | undefined;
+  const typed = { ...wanted, apiVersion: live.apiVersion, kind: live.kind };
   function differsBeyondDefaults(path: Path): boolean {
-    bare ??= [
-      withoutDefaults(live, schema),
-      withoutDefaults({ ...wanted, apiVersion: live.apiVersion, kind: live.kind }, schema, { keepAllocated: true }),
-    ];
-    return !sameAt(...bare, path, schema);
+    const [before, after] = [chosenAt(live, path, schema), chosenAt(typed, path, schema, { keepAllocated: true })];
+    return diffAt(before, after, path, schema).length > 0;
   }
   return changes.filter(({ path, before, after }) => {
-    const [parent, name] = [path.slice(0, -1), path.at(-1)];
+    const name = path.at(-1);
     // The server makes a volume with no source an `emptyDir`.
-    const hasNoSource = name === 'emptyDir' && Object.keys(mapAt(wanted, ...parent)).join() === 'name';
+    const hasNoSource = name === 'emptyDir' && Object.keys(mapAt(wanted, ...path.slice(0, -1))).join() === 'name';
     if (hasNoSource && sameValue(before, {}, undefined)) return false;
     const isOverwrite = before !== undefined && after !== undefined && typeof after !== 'object';
     // A `nodePort: 0` asks the server to choose, and so overwrites nothing.
     const isLeftToServer =
-      builtinSchema(refOf(live)) && typeof name === 'string' && isUnset(after, name, schemaAt(schema, parent));
+      !after &&
+      builtinSchema(refOf(live)) &&
+      typeof name === 'string' &&
+      isUnset(after, name, schemaAt(schema, path.slice(0, -1)));
     return (isOverwrite && !isLeftToServer) || differsBeyondDefaults(path);
   });
 }

@@ -1,5 +1,4 @@
 import type { KubeObject, ManagedFieldsEntry } from './object.ts';
-import { managersOf } from './ownership.ts';
 
 /** Field managers that stand for a person at a terminal or a console, or for a script that runs the same tools. */
 const PEOPLES_TOOLS =
@@ -35,7 +34,7 @@ export function writesTo({ metadata }: KubeObject): ManagedFieldsEntry[] {
 }
 
 export function writerAmong(object: KubeObject, writesAs: (manager: string) => boolean): string | undefined {
-  return managersOf(writesTo(object)).find(writesAs);
+  return writesTo(object).find(({ manager }) => typeof manager === 'string' && writesAs(manager))?.manager;
 }
 
 /** Whether one of these field managers applies the object server-side. */

@@ -1,5 +1,6 @@
 import { ifUnreadable, type ObjectSource } from '../evidence/source.ts';
 import { collectionKey, type KindRef, type KubeObject, type ObjectRef } from '../kube/object.ts';
+import type { Query } from '../kube/query.ts';
 import { groupBy } from '../util/lists.ts';
 import { memoize } from '../util/memoize.ts';
 
@@ -21,6 +22,28 @@ export function forManyObjects(source: ObjectSource, wanted: readonly ObjectRef[
       listed.flatMap((object) => (names.has(object.metadata.name) ? [[object.metadata.name, object]] : [])),
     );
   });
+  const namespaces = new Set(wanted.map(({ namespace }) => namespace)).size;
+  const repeated = new Map<string, { times: number; everywhere?: Promise<Map<unknown, KubeObject[]> | undefined> }>();
+
+  /** Gives nothing where there are too many, or where the role allows only some namespaces. */
+  async function listEverywhere(query: Query): Promise<Map<unknown, KubeObject[]> | undefined> {
+    const limit = LISTED_FOR_EACH * namespaces;
+    const listed = await source.list({ ...query, namespace: undefined, limit }).catch(ifUnreadable(() => undefined));
+    return listed && listed.length < limit ? groupBy(listed, ({ metadata }) => metadata.namespace) : undefined;
+  }
+
+  /** A list that is asked for in one namespace after another is read once for them all. */
+  async function listInNamespace(query: Query): Promise<KubeObject[]> {
+    const key = JSON.stringify({ ...query, namespace: undefined });
+    const asked = repeated.get(key) ?? { times: 0 };
+    repeated.set(key, asked);
+    if (++asked.times === LISTED_FROM) asked.everywhere = listEverywhere(query);
+    const listed = await asked.everywhere;
+    if (!listed) return source.list(query);
+    // A kind that has no namespaces is listed whole, whichever is named.
+    return (listed.get(query.namespace) ?? listed.get(undefined) ?? []).slice(0, query.limit);
+  }
+
   const indexes = new Map<string, Promise<Map<string, KubeObject[]>>>();
 
   async function buildIndex({ group, kind }: KindRef): Promise<Map<string, KubeObject[]>> {
@@ -43,6 +66,7 @@ export function forManyObjects(source: ObjectSource, wanted: readonly ObjectRef[
       return listed?.get(ref.name) ?? source.get(ref);
     },
     async list(query) {
+      if (query.namespace && source.complete && !query.where) return listInNamespace(query);
       const name = query.fields?.['metadata.name'];
       if (name === undefined || !query.metadataOnly || query.namespace !== undefined) return source.list(query);
       const key = `${query.group}/${query.kind}`;

@@ -1,4 +1,5 @@
 // The allow-list: the shapes of text that is taken to be no credential, when its name suggests none.
+import { memoizeText } from '../util/memoize.ts';
 import { MASK } from './credentials.ts';
 
 const NUMBER = /-?(?=[\d.]{1,6}(?![\d.]))\d{1,5}(?:\.\d+)?/.source;
@@ -48,26 +49,17 @@ const KNOWN_PARTS = new RegExp(
   'g',
 );
 
-/** A large file repeats its words. A longer one would keep the whole text that it was cut from in memory. */
-function remembered<T>(work: (word: string) => T): (word: string) => T {
-  const results = new Map<string, T>();
-  return (word) => {
-    if (word.length > 12) return work(word);
-    if (results.size > 10_000) results.clear();
-    const result = results.get(word) ?? work(word);
-    results.set(word, result);
-    return result;
-  };
-}
+/** A large file repeats its words. Up to this length, V8 copies a part of a text and lets go of the rest. */
+const REMEMBERED_LENGTH = 12;
 
 /** How unlike a word these letters are. */
-const oddness = remembered((word): number => {
+const oddness = memoizeText(REMEMBERED_LENGTH, (word): number => {
   const letters = word.toLowerCase().replace(ABBREVIATION, ' ');
   const pairs = [...letters.matchAll(/(?=([^aeiouy ]{2}))/g)].filter(([, pair = '']) => !USUAL_PAIR.test(pair));
   return pairs.length + (letters.match(RARE)?.length ?? 0);
 });
 
-const isWord = remembered((part): boolean => {
+const isWord = memoizeText(REMEMBERED_LENGTH, (part): boolean => {
   if (NUMBERED_WORD.test(part) || isPlainSetting(part) || /^(?:[a-z]{0,4}|[A-Z]{0,4})$/.test(part)) return true;
   const words = part.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
   return (
@@ -87,7 +79,7 @@ function isName(name: string): boolean {
 }
 
 /** Whether a token, which holds no space or quote, is made of plain settings, addresses, paths and ordinary words. */
-export const isOrdinary = remembered((token): boolean => {
+export const isOrdinary = memoizeText(REMEMBERED_LENGTH, (token): boolean => {
   if (token.length > LONGEST_TOKEN) return false;
   // `-pVALUE` is how several database clients take a password, and a webhook's path is its secret.
   if (/^-p(?!ort$)[^=]+$|:\/\/.*hook/.test(token) || IN_GROUPS.test(token) || WORDS_AND_NUMBER.test(token))

@@ -2,7 +2,7 @@ import type { Remedy } from '../diagnosis/answer.ts';
 import type { Diagnosis } from '../diagnosis/diagnosis.ts';
 import type { Draft, Enforcer, Intent } from '../diagnosis/enforcer.ts';
 import type { Evidence } from '../diagnosis/evidence.ts';
-import { refOf } from '../kube/object.ts';
+import { type KubeObject, refOf } from '../kube/object.ts';
 import { withValues } from '../kube/path.ts';
 import { isHandEdit } from '../kube/writers.ts';
 import { writeManifests } from '../manifests/write.ts';
@@ -27,15 +27,20 @@ function intentAgainst(enforcer: Enforcer, diagnosis: Diagnosis, { object }: Evi
   const storable = findings.filter(
     (finding) => finding.enforcer === enforcer || finding.enforcer?.trigger !== 'admission',
   );
+  let wanted: KubeObject | undefined;
   return {
     action,
     madeBy: madeBy(diagnosis),
     planned: findings.every(({ fate }) => fate !== 'reverted'),
     changes: findings.filter((finding) => finding.enforcer === enforcer).map(({ change }) => change),
-    wanted: withValues(
-      object,
-      storable.map(({ change }) => change),
-    ),
+    // Advice never looks at it.
+    get wanted() {
+      wanted ??= withValues(
+        object,
+        storable.map(({ change }) => change),
+      );
+      return wanted;
+    },
   };
 }
 
@@ -54,25 +59,27 @@ function isWeak({ objects, steps, rank }: Draft): boolean {
 }
 
 /** A remedy for `any` cause follows every setting and the person's own source, and precedes mere advice. */
-async function withSecondObject(drafts: Draft[], diagnosis: Diagnosis, evidence: Evidence): Promise<Draft[]> {
-  const [main] = diagnosis.culprits;
+async function withSecondObject(drafts: Draft[], main: Enforcer, intent: Intent, evidence: Evidence): Promise<Draft[]> {
   const hasCopy = drafts.some(({ objects }) => objects?.some(({ kind }) => kind === evidence.ref.kind));
-  if (!main || main.trigger === 'admission' || hasCopy) return drafts;
+  if (main.trigger === 'admission' || hasCopy) return drafts;
   const anyone = { ...main, cause: 'any', rule: undefined };
-  const second = await draftsFromRules(evidence, anyone, intentAgainst(main, diagnosis, evidence));
+  const second = await draftsFromRules(evidence, anyone, intent);
   const weak = main.deploysFrom === 'git' ? -1 : drafts.findIndex(isWeak);
   return drafts.toSpliced(weak < 0 ? drafts.length : weak, 0, ...second.slice(0, 1));
 }
 
 /** Best first: those against the main culprit, and among them a rule's before a mechanism's general ones. */
 export async function draftsFor(diagnosis: Diagnosis, evidence: Evidence): Promise<Draft[]> {
-  const drafts = await flatMapAsync(diagnosis.culprits, async (enforcer) => {
-    const intent = intentAgainst(enforcer, diagnosis, evidence);
+  const against = diagnosis.culprits.map(
+    (enforcer) => [enforcer, intentAgainst(enforcer, diagnosis, evidence)] as const,
+  );
+  if (!against[0]) return [];
+  const drafts = await flatMapAsync(against, async ([enforcer, intent]) => {
     const offered = await Promise.all([draftsFromRules(evidence, enforcer, intent), enforcer.remedies(intent)]);
     return withoutSecretValues(onlyWhatWasAsked(offered.flat(), intent, evidence), intent, evidence);
   });
   const ranked = RANKS.flatMap((rank) => drafts.filter((draft) => draft.rank === rank));
-  return (await possibleOnCluster(await withSecondObject(ranked, diagnosis, evidence), evidence)).filter(
+  return (await possibleOnCluster(await withSecondObject(ranked, ...against[0], evidence), evidence)).filter(
     (draft, index, all) => all.findIndex(({ title }) => title === draft.title) === index,
   );
 }

@@ -35,9 +35,9 @@ export function onlyWhatWasAsked(drafts: Draft[], intent: Intent, evidence: Evid
 }
 
 /** Leaves out every step that would print a value of the Secret, whichever rule or mechanism wrote it. */
-export function withoutSecretValues(drafts: Draft[], { wanted }: Intent, { object }: Evidence): Draft[] {
+export function withoutSecretValues(drafts: Draft[], intent: Intent, { object }: Evidence): Draft[] {
   if (object.kind !== 'Secret') return drafts;
-  const entries = [object, wanted].flatMap((secret) => Object.entries(mapAt(secret, 'data')));
+  const entries = [object, intent.wanted].flatMap((secret) => Object.entries(mapAt(secret, 'data')));
   const pairs = entries.map(([key, value]) => `${JSON.stringify(key)}:${JSON.stringify(value)}`);
   const isSafe = ({ command }: DraftStep): boolean => !pairs.some((pair) => command?.includes(pair));
   return drafts.map((draft) => ({ ...draft, steps: draft.steps.filter(isSafe), undo: draft.undo?.filter(isSafe) }));

@@ -1,7 +1,7 @@
 import type { Evidence } from '../../diagnosis/evidence.ts';
 import { hasLostApplier } from '../../kube/hand-owned.ts';
 import { type KubeObject, labelsAndAnnotations, type ManagedFieldsEntry } from '../../kube/object.ts';
-import { CLIENT_SIDE_APPLY, lastApplied, managersOf, ownedPaths } from '../../kube/ownership.ts';
+import { CLIENT_SIDE_APPLY, lastApplied, managersOf, ownedParts } from '../../kube/ownership.ts';
 import type { Path } from '../../kube/path.ts';
 import { wantedChanges } from '../../kube/wanted.ts';
 import { isKubernetes, isPeoplesTool, writesTo } from '../../kube/writers.ts';
@@ -37,10 +37,10 @@ const CONTROLLER_MARK =
 /** What `managed-by` says of a manifest that a person applies. */
 const RENDERERS = /^(?:helm|tiller|kustomize|kubectl|skaffold|tilt|manual)/i;
 
-/** The fields that a writer has set. Finalizers and owners only tie lifetimes together. */
+/** The fields that a writer has set, to the depth of a label. Finalizers and owners only tie lifetimes together. */
 export function fieldsWritten(entries: readonly ManagedFieldsEntry[]): Path[] {
   return entries
-    .flatMap(ownedPaths)
+    .flatMap(ownedParts)
     .filter(
       ([top, field, key]) =>
         top !== 'status' &&

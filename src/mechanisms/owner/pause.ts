@@ -39,7 +39,7 @@ export async function pauseOf(evidence: Evidence, owner: Owner, inSchema = false
   const fields = (!known && inSchema && (await evidence.reader.schema(owner.ref))?.fields?.spec?.fields) || {};
   const [name, guess] =
     PAUSES.find(([each]) => each in fields || valueAt(owner.object, ['spec', each]) !== undefined) ?? [];
-  const path = known ? parsePath(known.field) : name && ['spec', name];
+  const path = known ? [...parsePath(known.field)] : name && ['spec', name];
   const value = known?.value ?? guess;
   return path
     ? { ...holder, path, value, isSet: valueAt(holder.object, path) === value, sources: rule?.sources ?? [] }

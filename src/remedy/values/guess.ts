@@ -28,7 +28,7 @@ function settingFor(names: Record<string, string>, { path, before, after }: Chan
   const isSameImage =
     String(before).replace(TAG, '') === String(after).replace(TAG, '') && !String(after).includes('@');
   const tag = TAG.exec(String(after))?.[1];
-  return isSameImage && tag ? [{ path: parsePath(name), after: tag }] : [];
+  return isSameImage && tag ? [{ path: [...parsePath(name)], after: tag }] : [];
 }
 
 /** The values that would make these changes in the object's own chart, going by the rules' `helmValues`. */
