@@ -36,7 +36,7 @@ const { output } = await build({
   input: {
     'addon-why': 'src/cli/main.ts',
     'read-worker': 'src/manifests/read-worker.ts',
-    'mask-worker': 'src/history/mask-worker.ts',
+    'mask-worker': 'src/redaction/mask-worker.ts',
   },
   platform: 'node',
   // A package's ES modules can be shaken out. jsonc-parser's other build cannot be bundled at all.

@@ -113,8 +113,8 @@ export async function explain(question: Question, context: ClusterContext, now =
   const file = mine && { ...mine, changes: evidence.schema === known ? changes : changesBy(evidence.schema) };
   await pause();
   // History holds masks. Their text may be stored encrypted, or still be in the object, a revision or the person's file.
-  const clear = [object, ...revisions.map(({ holder }) => holder), ...(mine ? [mine.object] : [])];
-  const { revealed, locked } = revealHistory(recorded, ref, clear, context);
+  const others = [...revisions.map(({ holder }) => holder), ...(mine ? [mine.object] : [])];
+  const { revealed, locked } = await revealHistory(recorded, ref, [object, ...others], context);
   const diagnosis = allowingForGaps(await diagnose(inspection, { mine: file, deleted, recorded: revealed }), mine);
   const answer = await answerOf(diagnosis, evidence, notes);
   const audit = await auditOf(answer, gke, context);

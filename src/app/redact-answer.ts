@@ -2,9 +2,10 @@ import type { Answer } from '../diagnosis/answer.ts';
 import type { Diagnosis } from '../diagnosis/diagnosis.ts';
 import type { Evidence } from '../diagnosis/evidence.ts';
 import type { ClusterContext } from '../evidence/context.ts';
-import type { ObjectRef } from '../kube/object.ts';
+import type { KubeObject, ObjectRef } from '../kube/object.ts';
 import { formatPath } from '../kube/path.ts';
 import { MASK } from '../redaction/credentials.ts';
+import type { Redactor } from '../redaction/redactor.ts';
 import { withoutMaskedFixes } from '../redaction/result.ts';
 import { askCommand } from '../remedy/commands.ts';
 import { pause } from '../util/pause.ts';
@@ -19,6 +20,24 @@ function whereTheBotRuns({ cluster, exec }: ClusterContext, ref: ObjectRef, ...w
   return `${exec} ${askCommand({ context }, ref, ...words)}`;
 }
 
+async function maskedFields(
+  answer: Answer,
+  findings: Diagnosis['findings'],
+  object: KubeObject,
+  redactor: Redactor,
+): Promise<Answer['fields']> {
+  const paths = new Map(findings.map(({ change }) => [formatPath(change.path), change.path]));
+  const fields = answer.fields.map((field) => ({ ...field }));
+  for (const field of fields) {
+    const path = paths.get(field.path);
+    for (const side of ['yours', 'theirs'] as const) {
+      await pause();
+      field[side] = (path && (await redactor.value(object, path, field[side]))) ?? null;
+    }
+  }
+  return fields;
+}
+
 /**
  * The last step of every answer. All that comes before it works on clear objects. `locked` says why a value that
  * history holds encrypted was not opened.
@@ -30,20 +49,11 @@ export async function redactAnswer<A extends Answer>(
   context: ClusterContext,
 ): Promise<A> {
   const { redactor } = context;
-  const isMissing = findings.some(({ change }) => MASK.test(JSON.stringify([change.path, change.after])));
+  const isMissing = MASK.test(JSON.stringify(findings.map(({ change }) => [change.path, change.after])));
   const isSealed = isMissing && locked !== undefined;
   const elsewhere = isSealed ? whereTheBotRuns(context, ref, '--verbose') : askCommand(cluster, ref, '--verbose');
-  const paths = new Map(findings.map(({ change }) => [formatPath(change.path), change.path]));
-  const fields = answer.fields.map((field) => ({ ...field }));
-  for (const field of redactor ? fields : []) {
-    const path = paths.get(field.path);
-    for (const side of ['yours', 'theirs'] as const) {
-      await pause();
-      field[side] = (path && redactor?.value(object, path, field[side])) ?? null;
-    }
-  }
-  await redactor?.prepare({ ...answer, fields });
-  const redacted = (redactor?.result ?? withoutMaskedFixes)({ ...answer, fields }, elsewhere);
+  const fields = redactor ? await maskedFields(answer, findings, object, redactor) : answer.fields;
+  const redacted = await (redactor?.result ?? withoutMaskedFixes)({ ...answer, fields }, elsewhere);
 
   const { putBack, notes } = redacted;
   if (!putBack || putBack.patch) return isSealed ? { ...redacted, notes: [locked, ...notes] } : redacted;

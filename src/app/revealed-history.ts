@@ -8,6 +8,6 @@ export async function revealedHistory(evidence: Evidence, context: ClusterContex
   const recorded = context.history?.recorded(evidence.ref);
   if (!recorded) return undefined;
   const revisions = recorded.handEdits?.length ? await revisionsOf(evidence) : [];
-  return revealHistory(recorded, evidence.ref, [evidence.object, ...revisions.map(({ holder }) => holder)], context)
-    .revealed;
+  const holders = revisions.map(({ holder }) => holder);
+  return (await revealHistory(recorded, evidence.ref, [evidence.object, ...holders], context)).revealed;
 }

@@ -3,6 +3,9 @@ import type { ClusterContext } from '../evidence/context.ts';
 import { keySource, readSealKey, type SealKey } from '../history/seal-key.ts';
 import type { Store } from '../history/store.ts';
 import type { KubeObject, ObjectRef } from '../kube/object.ts';
+import { maskAside } from '../redaction/aside.ts';
+import { MASK } from '../redaction/credentials.ts';
+import { textsIn } from '../redaction/texts.ts';
 import { messageOf } from '../util/errors.ts';
 import type { Log } from '../util/log.ts';
 
@@ -45,17 +48,16 @@ function unopened(reason: string): { locked: string } {
 }
 
 /** Puts back the text of the masks in an object's history. `locked` says why an encrypted one stays. */
-export function revealHistory<T>(
+export async function revealHistory<T>(
   recorded: T,
   ref: ObjectRef,
-  clearObjects: KubeObject[],
+  clearObjects: [KubeObject, ...KubeObject[]],
   { masker, sealed }: ClusterContext,
-): { revealed: T; locked?: string } {
-  let locked: string | undefined;
-  function unseal(masked: string): unknown {
-    const found = sealed?.(ref, masked);
-    locked ??= found?.locked;
-    return found?.value;
-  }
-  return { revealed: masker?.reveal(recorded, clearObjects, { unseal }) ?? recorded, locked };
+): Promise<{ revealed: T; locked?: string }> {
+  const masks = [...textsIn(recorded)].filter((text) => MASK.test(text));
+  if (!masker || masks.length === 0) return { revealed: recorded };
+  const found = masks.map((masked) => ({ masked, ...sealed?.(ref, masked) }));
+  const unsealed = new Map(found.map(({ masked, value }) => [masked, value]));
+  const revealed = await maskAside<T>(masker, clearObjects[0], 'reveal', recorded, clearObjects, {}, unsealed);
+  return { revealed, locked: found.find(({ locked }) => locked)?.locked };
 }

@@ -28,7 +28,7 @@ export async function runDigest(command: CommandNamed<'digest'>): Promise<void> 
     }
     if (id) {
       if (!by) throw new UserError('Say who accepts it, with `--by NAME`.');
-      const acceptance = accept(app, question, { id, by, reason });
+      const acceptance = await accept(app, question, { id, by, reason });
       return show(acceptance, justAccepted(acceptance));
     }
     const read = async (part: HistoryFilter): Promise<Digest> => ({

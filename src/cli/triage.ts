@@ -17,7 +17,7 @@ export async function runTriage(command: CommandNamed<'triage'>): Promise<void> 
     openApp({ context: command.context, ...OPTIONAL_HISTORY }),
     async ({ config, fleet, contexts, store }) => {
       const history = store && { store, retentionDays: config.retention.days };
-      const running = startTriage(contexts, command, history);
+      const running = await startTriage(contexts, command, history);
       const triage = await withProgress(
         () => `Scanned ${running.finished()} of ${count(contexts.length, 'cluster')}`,
         () => running.prompt(GRACE_MS),

@@ -3,6 +3,7 @@ import { structuredPatch } from 'diff';
 import { isMap } from '../kube/object.ts';
 import { shortPath } from '../kube/path.ts';
 import { writeYaml } from '../manifests/write.ts';
+import { differing } from '../util/lists.ts';
 import { count } from '../util/text.ts';
 import { clip } from './prose.ts';
 
@@ -92,7 +93,8 @@ function compare(before: string[], after: string[]): string[] {
   const [old = '', now = ''] = [before, after].map((lines) => lines.map((line) => `${line}\n`).join(''));
   if (old === now) return before.map((line) => ` ${line}`);
   const context = Math.max(before.length, after.length) <= SHORT_LINES ? SHORT_LINES : 1;
-  const patch = structuredPatch('', '', old, now, '', '', { context, maxEditLength: MAX_EDITS });
+  const isFar = differing(before, after).flat().length > MAX_EDITS;
+  const patch = !isFar && structuredPatch('', '', old, now, '', '', { context, maxEditLength: MAX_EDITS });
   if (!patch) return replacing(before, after);
   return patch.hunks.flatMap(({ oldStart, lines }, index) => [
     ...(index === 0 && oldStart > 1 ? [` ${before[0]}`] : []),

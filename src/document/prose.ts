@@ -40,7 +40,7 @@ export function plain(prose: Prose): string {
 }
 
 export function visible(text: string): string {
-  return text.replace(UNSEEN, '\uFFFD');
+  return /[^\n\t -~]/.test(text) ? text.replace(UNSEEN, '\uFFFD') : text;
 }
 
 /** A line break in someone's text could pass for a line of ours. */

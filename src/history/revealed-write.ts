@@ -1,6 +1,7 @@
 import type { Change } from '../kube/diff.ts';
 import { type KubeObject, refOf } from '../kube/object.ts';
 import { knownSchema } from '../kube/schema.ts';
+import { maskAside } from '../redaction/aside.ts';
 import { type BothForms, changeRedactor } from '../redaction/changes.ts';
 import type { Masker } from '../redaction/mask.ts';
 import type { Redacted } from '../redaction/redacted.ts';
@@ -8,7 +9,6 @@ import type { EditGroup } from './detect/detection.ts';
 import type { LiveEdit } from './detect/live-edits.ts';
 import type { Judgement } from './detect/predict-revert.ts';
 import { describeWrite, type Write } from './detect/write.ts';
-import { maskAside } from './mask-aside.ts';
 import type { ObjectSnapshot, StoredObject } from './objects.ts';
 
 /** All that is stored of one write. It holds no clear value. */

@@ -105,14 +105,19 @@ const indexOf = memoize((rules: readonly Rule[]) => {
   );
 });
 
-/** The rules that know this object, the most specific first. A name that fits is outranked by what the object itself shows. */
-export function rulesFor(rules: readonly Rule[], object: KubeObject): Rule[] {
+/** In the order of the rules. */
+export function matchingRules(rules: readonly Rule[], object: KubeObject): Rule[] {
   const { labels, annotations, ownerReferences } = object.metadata;
   const keys = [ANY, object.kind, ...Object.keys(labels ?? {}), ...Object.keys(annotations ?? {})];
   const found = new Set<Rule>();
   for (const key of ownerReferences ? [OWNED, ...keys] : keys)
     for (const { rule, match } of indexOf(rules).get(key) ?? []) if (fits(match, object)) found.add(rule);
-  return [...found]
-    .filter((rule) => ruleMatches(rule, object) && !(rule.usualMode && isOwnInstall(object)))
-    .sort((a, b) => generality(a) - generality(b) || rules.indexOf(a) - rules.indexOf(b));
+  return [...found].filter((rule) => ruleMatches(rule, object)).sort((a, b) => rules.indexOf(a) - rules.indexOf(b));
+}
+
+/** The rules that know this object, the most specific first. A name that fits is outranked by what the object itself shows. */
+export function rulesFor(rules: readonly Rule[], object: KubeObject): Rule[] {
+  return matchingRules(rules, object)
+    .filter((rule) => !(rule.usualMode && isOwnInstall(object)))
+    .sort((a, b) => generality(a) - generality(b));
 }

@@ -1,10 +1,15 @@
 // Finds hidden text again in a finished result. Text is compared by its runs of letters and digits alone, which JSON's
 // escapes, a shell's quotes and YAML's folding all leave as they are.
+import type { Steps } from '../util/pause.ts';
 import { suggestsCredential } from './credentials.ts';
 import { isOrdinary } from './ordinary.ts';
 
 const NO_WORD = /<masked(?::\w{8})?>|\\{1,16}(?:[nrt]|u00[\da-f]{2})/g;
 const WORD = /[a-zA-Z\d\u0080-\u1fff\u2c00-\uffff]+/g;
+const PART = 20_000;
+const PARTS = new RegExp(`[^]{1,${PART}}(?:${WORD.source}|[\\\\:>]){0,${PART}}`, 'g');
+/** What is shown is seldom needed, so it is kept as it came, up to this many values. */
+const MOST_UNREAD = 100;
 const LONGEST_PHRASE = 16;
 const BEFORE_VALUE = /(?:["'`]|: |^[ +-]*)[^\p{L}\p{N}\s]*$/u;
 /** `test`, `add` and `replace` are common values too. */
@@ -19,16 +24,14 @@ interface Phrase {
 }
 
 export interface HiddenText {
-  /** These words are no secret: they are names, or text that the allow-list shows. */
-  show(text: string): void;
+  /** The words in this plain data are no secret: they are names, or text that the allow-list shows. */
+  show(data: unknown): void;
   /** Puts off the work on a text until one of its words turns up in a result, which for most texts is never. */
   later(text: string, work: () => void): void;
   /** `isCredential` is set where a key or a name made the text suspect. */
   hide(text: string, name: string, isCredential: boolean): void;
-  /** Does the work that masking this text needs, and pauses after each small piece of it. */
-  prepare(text: string): Iterable<void>;
   /** `text`, with a mask wherever it holds something hidden. */
-  mask(text: string): string;
+  mask(text: string): Steps<string>;
 }
 
 /** Masks and escapes become spaces, so that every word keeps its place. */
@@ -38,6 +41,11 @@ function blanked(text: string): string {
 
 function wordsOf(text: string): string[] {
   return blanked(text).match(WORD) ?? [];
+}
+
+/** A long text in parts of one step's work. No word, mask or escape is cut. */
+function partsOf(text: string): string[] {
+  return text.length < PART ? [text] : (text.match(PARTS) ?? []);
 }
 
 function standsAlone(text: string, start: number, end: number): boolean {
@@ -55,7 +63,19 @@ export function createHiddenText(): HiddenText {
   const unread: [text: string, work: () => void][] = [];
   const waiting = new Map<string, (() => void)[]>();
 
-  function* prepare(words: string[]): Generator<void> {
+  const shownUnread: unknown[] = [];
+
+  function* readShown(): Steps {
+    for (let next = shownUnread.pop(); next !== undefined; next = shownUnread.pop()) {
+      const parts = typeof next === 'string' ? partsOf(next) : [];
+      if (parts.length === 1) for (const word of wordsOf(next as string)) shown.add(word);
+      else shownUnread.push(...(typeof next === 'string' ? parts : [JSON.stringify(next)]));
+      yield;
+    }
+  }
+
+  /** Does the work that was put off on the texts that have these words. */
+  function* prepare(words: string[]): Steps {
     for (let next = unread.pop(); next; next = unread.pop()) {
       const [text, work] = next;
       let isDone = false;
@@ -80,26 +100,54 @@ export function createHiddenText(): HiddenText {
     }
   }
 
-  /** Where the longest hidden phrase that starts at this run ends. */
-  function endOfPhrase(text: string, runs: RegExpExecArray[], at: number): number | undefined {
-    const bits = lengths.get(runs[at]?.[0] ?? '') ?? 0;
-    for (let length = Math.min(31 - Math.clz32(bits), runs.length - at); length > 0; length--) {
+  /** Where the longest hidden phrase that starts at this word ends. */
+  function* endOfPhrase(text: string, words: string[], starts: number[], at: number): Steps<number> {
+    const bits = lengths.get(words[at] ?? '') ?? 0;
+    for (let length = Math.min(31 - Math.clz32(bits), words.length - at); length > 0; length--) {
       if (!(bits & (1 << length))) continue;
-      const words = runs.slice(at, at + length).map(([word]) => word);
-      const phrase = phrases.get(words.join(' '));
-      if (!phrase || (!phrase.evenIfKnown && words.every((word) => shown.has(word)))) continue;
-      const end = (runs[at + length - 1]?.index ?? 0) + (words.at(-1)?.length ?? 0);
-      if (phrase.anywhere || standsAlone(text, runs[at]?.index ?? 0, end)) return end;
+      const run = words.slice(at, at + length);
+      const phrase = phrases.get(run.join(' '));
+      const end = (starts[at + length - 1] ?? 0) + (run.at(-1)?.length ?? 0);
+      if (!phrase || !(phrase.anywhere || standsAlone(text, starts[at] ?? 0, end))) continue;
+      const isKnown = (): boolean => !phrase.evenIfKnown && run.every((word) => shown.has(word));
+      if (!phrase.evenIfKnown && !isKnown()) yield* readShown();
+      if (!isKnown()) return end;
     }
-    return undefined;
+    return 0;
+  }
+
+  function* mask(text: string): Steps<string> {
+    if (shownUnread.length > MOST_UNREAD) yield* readShown();
+    const [words, starts]: [string[], number[]] = [[], []];
+    let offset = 0;
+    for (const written of partsOf(text)) {
+      const part = blanked(written);
+      const found = part.match(WORD) ?? [];
+      let end = 0;
+      for (const word of found) {
+        end = part.indexOf(word, end) + word.length;
+        words.push(word);
+        starts.push(offset + end - word.length);
+      }
+      offset += part.length;
+      yield* prepare(found);
+      yield;
+    }
+    let [result, done] = ['', 0];
+    for (let at = 0; at < words.length; at++) {
+      if (at % 1000 === 999) yield;
+      const end = lengths.has(words[at] as string) ? yield* endOfPhrase(text, words, starts, at) : 0;
+      if (end <= done) continue;
+      if ((starts[at] as number) >= done) result += `${text.slice(done, starts[at])}<masked>`;
+      done = end;
+    }
+    return result + text.slice(done);
   }
 
   return {
-    show(text) {
-      for (const word of wordsOf(text)) shown.add(word);
-    },
+    show: (data) => void shownUnread.push(data ?? null),
     later: (text, work) => void unread.push([text, work]),
-    prepare: (text) => prepare(wordsOf(text)),
+    mask,
     hide(text, name, isCredential) {
       const words = wordsOf(text);
       const size = words.join('').length;
@@ -115,20 +163,6 @@ export function createHiddenText(): HiddenText {
       // Beside its key, even a password that is also a name gives itself away.
       const beside = { anywhere: true, evenIfKnown: suggestsCredential(name) };
       for (const key of [wordsOf(name), [...wordsOf(name), 'value']]) add([...key, ...words], beside);
-    },
-    mask(text) {
-      const words = wordsOf(text);
-      for (const _ of prepare(words));
-      if (!words.some((word) => lengths.has(word))) return text;
-      const runs = [...blanked(text).matchAll(WORD)];
-      let [result, done] = ['', 0];
-      for (const [at, { index }] of runs.entries()) {
-        const end = endOfPhrase(text, runs, at);
-        if (end === undefined || end <= done) continue;
-        if (index >= done) result += `${text.slice(done, index)}<masked>`;
-        done = end;
-      }
-      return result + text.slice(done);
     },
   };
 }

@@ -1,14 +1,17 @@
 import { randomBytes } from 'node:crypto';
+import pLimit from 'p-limit';
 import { controllerOf, type KubeObject, ownerRef, refKey, refOf } from '../kube/object.ts';
 import type { Path } from '../kube/path.ts';
 import { isPlatformAddon } from '../kube/platform-addon.ts';
-import { pause } from '../util/pause.ts';
+import { atOnce, pause, type Steps, withPauses } from '../util/pause.ts';
+import { maskAside } from './aside.ts';
 import { isCustomResource } from './free-text.ts';
 import { createHiddenText } from './hidden-text.ts';
-import { createMasker, type OnText } from './mask.ts';
+import { createMasker } from './mask.ts';
 import { isOrdinary } from './ordinary.ts';
 import type { Redacted } from './redacted.ts';
-import { rewriteResult } from './result.ts';
+import { rewriteResult, textsToMask } from './result.ts';
+import { type Study, TASKS } from './tasks.ts';
 import { maskText, type Shown } from './text.ts';
 
 /**
@@ -21,23 +24,30 @@ export interface Redactor {
   /** An object that the question is about. For a person's own copy, `live` is the object that it is meant for. */
   judged(object: KubeObject, live?: KubeObject): void;
   /** A field's value, masked by its place in the object. */
-  value(object: KubeObject, path: Path, clear: unknown): unknown;
-  /** Does ahead of `result`, and with pauses, the work that a large object needs. The result is the same without it. */
-  prepare: (clear: unknown) => Promise<void>;
+  value(object: KubeObject, path: Path, clear: unknown): Promise<unknown>;
   /** Any plain data. A fix that needs hidden text gives way to `elsewhere`, the terminal command that prints it. */
-  result: <T>(clear: T, elsewhere?: string) => Redacted<T>;
+  result: <T>(clear: T, elsewhere?: string) => Promise<Redacted<T>>;
+  /** The same with no pause, for a line of the log. */
+  resultNow: <T>(clear: T) => Redacted<T>;
+}
+
+interface Unstudied {
+  copy: KubeObject;
+  /** The object whose rule holds for it. */
+  live: KubeObject;
+  isSettings: boolean;
+  done(): void;
 }
 
 /** An answer is there to quote a controller's settings, but not the env and arguments that it hands to a workload. */
 const PASSED_ON = /^(?:[A-Z][A-Z\d_]+|-.*|args|command|value)$/;
 const SOURCE_FIELD = /^(?:repoURL|path|targetRevision|chart)$/;
-/** An Event's message can quote a probe's path. */
-const QUOTING_FIELD = /^(?:message|note)$/;
 
 /** With no masker, masks match none in history, and no namespace is left unmasked. */
 export function createRedactor(masker = createMasker({ key: randomBytes(32), unmaskedNamespaces: [] })): Redactor {
   const hidden = createHiddenText();
   const seen = new Set<string>();
+  const inTurn = pLimit(1);
   const around = new Set<KubeObject>();
   const subjects = new Map<KubeObject, KubeObject>();
   /** For an addon, its revisions and its Pods: the addon. */
@@ -55,23 +65,19 @@ export function createRedactor(masker = createMasker({ key: randomBytes(32), unm
     }
   }
 
-  function learn(isSettings: boolean): OnText {
-    return (text, name, pieces, masked) => {
+  function* learn({ masked, hidden: texts }: Study, isSettings: boolean): Steps {
+    hidden.show(masked);
+    for (const { text, name, pieces, masked: stored } of texts) {
       const isQuoted = isSettings && !PASSED_ON.test(name);
-      const id = `${isQuoted} ${name} ${masked}`;
-      if (pieces.length > 0 && !seen.has(id)) hideParts(text, name, pieces, isQuoted);
+      const id = `${isQuoted} ${name} ${stored}`;
+      if (!seen.has(id)) hideParts(text, name, pieces, isQuoted);
       seen.add(id);
-      return QUOTING_FIELD.test(name) ? '' : masked;
-    };
-  }
-
-  function study(object: KubeObject, live: KubeObject, isSettings: boolean): void {
-    const metadata = { ...object.metadata, managedFields: undefined };
-    hidden.show(JSON.stringify(masker.copy({ ...object, metadata }, live, learn(isSettings))));
+      yield;
+    }
   }
 
   /** Left until there is a result, when the owners of what was read are known. */
-  function* catchUp(): Generator<void> {
+  function unstudied(): Unstudied[] {
     const objects = [...subjects.values(), ...around];
     for (const object of objects.filter(isPlatformAddon)) addons.set(refKey(refOf(object)), object);
     // Twice, for a Pod's owner's owner.
@@ -80,15 +86,37 @@ export function createRedactor(masker = createMasker({ key: randomBytes(32), unm
       const addon = owner && addons.get(refKey(ownerRef(object, owner)));
       if (addon) addons.set(refKey(refOf(object)), addon);
     }
-    for (const [object, live] of subjects) {
-      subjects.delete(object);
-      around.delete(object);
-      yield study(object, live, false);
+    return [...new Set([...subjects.keys(), ...around])].map((object) => {
+      const isSubject = subjects.has(object);
+      const live = subjects.get(object) ?? addons.get(refKey(refOf(object))) ?? object;
+      return {
+        copy: { ...object, metadata: { ...object.metadata, managedFields: undefined } },
+        live,
+        isSettings: !isSubject && isCustomResource(object),
+        done() {
+          if (subjects.get(object) === live) subjects.delete(object);
+          around.delete(object);
+        },
+      };
+    });
+  }
+
+  /** An object stays unstudied until it is learnt, since a line of the log may come during a pause. */
+  async function catchUp(): Promise<void> {
+    for (const { copy, live, isSettings, done } of unstudied()) {
+      await pause();
+      await withPauses(learn(await maskAside(masker, live, 'studyCopy', copy, live), isSettings));
+      done();
     }
-    for (const object of around) {
-      around.delete(object);
-      yield study(object, addons.get(refKey(refOf(object))) ?? object, isCustomResource(object));
-    }
+  }
+
+  function* rewrite<T>(clear: T, elsewhere?: string): Steps<Redacted<T>> {
+    const masked = new Map<string, string>();
+    for (const text of textsToMask(clear)) masked.set(text, yield* hidden.mask(text));
+    const redacted = rewriteResult(clear, (text) => masked.get(text) ?? atOnce(hidden.mask(text)), elsewhere);
+    // A result passes again inside its message, and must come out the same.
+    hidden.show(redacted);
+    return redacted as Redacted<T>;
   }
 
   return {
@@ -96,21 +124,21 @@ export function createRedactor(masker = createMasker({ key: randomBytes(32), unm
       for (const object of objects) around.add(object);
     },
     judged: (object, live = object) => void subjects.set(object, live),
-    value(object, path, clear) {
-      const masked = masker.value(object, path, clear, learn(false));
-      hidden.show(JSON.stringify(masked) ?? '');
-      return masked;
+    async value(object, path, clear) {
+      const study = await maskAside<Study>(masker, object, 'studyValue', clear, object, path);
+      await withPauses(learn(study, false));
+      return study.masked;
     },
-    async prepare(clear) {
-      for (const steps of [catchUp(), hidden.prepare(JSON.stringify(clear) ?? '')])
-        for (const _ of steps) await pause();
+    async result(clear, elsewhere) {
+      await inTurn(catchUp);
+      return withPauses(rewrite(clear, elsewhere));
     },
-    result<T>(clear: T, elsewhere?: string) {
-      for (const _ of catchUp());
-      const redacted = rewriteResult(clear, hidden.mask, elsewhere);
-      // A result passes again inside its message, and must come out the same.
-      hidden.show(JSON.stringify(redacted) ?? '');
-      return redacted as Redacted<T>;
+    resultNow(clear) {
+      for (const { copy, live, isSettings, done } of unstudied()) {
+        atOnce(learn(TASKS.studyCopy(masker, copy, live), isSettings));
+        done();
+      }
+      return atOnce(rewrite(clear));
     },
   };
 }

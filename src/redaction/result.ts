@@ -6,6 +6,7 @@ import { MASK } from './credentials.ts';
 import { mapFields, mapItems } from './json.ts';
 import type { Redacted } from './redacted.ts';
 import { scrubCredentials } from './text.ts';
+import { textsIn } from './texts.ts';
 
 /** What people run or apply. With a mask in it, it would write the mask to their cluster. */
 const RUNNABLE = ['manifest', 'patch', 'command'];
@@ -16,6 +17,15 @@ const QUOTING = new Set(['text', 'reason', 'evidence', 'notes', 'problem', 'deta
 const NEEDS_TERMINAL =
   'needs values that are masked here. Get it in a terminal. If they are masked there too, add `--mine FILE`.';
 
+function codeText(code: unknown): string {
+  return typeof code === 'string' ? code : JSON.stringify(code);
+}
+
+/** The texts that `rewriteResult` will mask. */
+export function textsToMask(result: unknown): Set<string> {
+  return textsIn(result, (value, key) => (RUNNABLE.includes(key) ? codeText(value) : value));
+}
+
 /** Masks every string with `mask`, and takes out whatever cannot then be run. */
 export function rewriteResult<T>(result: T, mask: (text: string) => string, elsewhere?: string): T {
   // Many fields share one reason.
@@ -25,9 +35,8 @@ export function rewriteResult<T>(result: T, mask: (text: string) => string, else
     return RUNNABLE.some((key) => {
       const code = isMap(part) ? part[key] : undefined;
       if (code === undefined) return false;
-      const text = typeof code === 'string' ? code : JSON.stringify(code);
-      // The start of a large text mostly settles it.
-      return MASK.test(text) || [text.slice(0, 20_000), text].some((each) => mask(each) !== each);
+      const text = codeText(code);
+      return MASK.test(text) || mask(text) !== text;
     });
   }
 

@@ -48,7 +48,7 @@ export function createDispatcher({ access, masker, services, ...connections }: P
       await pause();
       await handle({
         ...{ ...clusters, origin, reply, client, record, services: { ...services, log } },
-        openView: (triggerId, view) => openView(client, triggerId, redactor.result(view)),
+        openView: async (triggerId, view) => openView(client, triggerId, await redactor.result(view)),
       });
       services.onAnswer?.((performance.now() - started) / 1000);
     } catch (error) {

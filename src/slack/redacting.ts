@@ -7,15 +7,14 @@ import { pause } from '../util/pause.ts';
 import type { Reply, Sent } from './reply.ts';
 
 /** The only reply that a handler gets. Whatever it says passes the redactor of its question. */
-export function redactingReply(reply: Reply<Redacted<Document>>, { prepare, result }: Redactor): Reply {
+export function redactingReply(reply: Reply<Redacted<Document>>, { result }: Redactor): Reply {
   function by(method: keyof Reply): (message: Document) => Promise<Sent> {
     return async (message) => {
       await pause();
-      await prepare(message);
-      const redacted = result(message);
+      const redacted = await result(message);
       await pause();
       const sent = await reply[method](redacted);
-      return { ...sent, update: (next) => sent.update(result(next)) };
+      return { ...sent, update: async (next) => sent.update(await result(next)) };
     };
   }
   return { send: by('send'), whisper: by('whisper'), share: by('share') };
@@ -30,9 +29,9 @@ export function openView(
 }
 
 /** An error's message can quote an object that the question read. */
-export function redactingLog(log: Log, { result }: Redactor): Log {
+export function redactingLog(log: Log, { resultNow }: Redactor): Log {
   function at(level: keyof Log): Log['info'] {
-    return (fields, message) => log[level]<typeof fields>(result(fields), message);
+    return (fields, message) => log[level]<typeof fields>(resultNow(fields), message);
   }
   return { info: at('info'), warn: at('warn'), error: at('error') };
 }

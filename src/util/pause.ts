@@ -16,3 +16,29 @@ export function pause(sliceMs = 20): Promise<void> | undefined {
   });
   return last;
 }
+
+/** Long work that yields between its steps, so that its caller can choose whether to pause there. */
+export type Steps<Result = void> = Generator<void, Result>;
+
+/** `map`, with a step for each item. */
+export function* mapInSteps<Item, Result>(items: readonly Item[], map: (item: Item) => Result): Steps<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) yield void results.push(map(item));
+  return results;
+}
+
+export function atOnce<Result>(steps: Steps<Result>): Result {
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
+}
+
+export async function withPauses<Result>(steps: Steps<Result>): Promise<Result> {
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+    const paused = pause();
+    if (paused) await paused;
+  }
+}

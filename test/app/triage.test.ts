@@ -16,6 +16,7 @@ import { startLab } from '../lab/lab.ts';
 import { buttonsOf, CHANNELS, liveMarkupOf, USERS, visibleText } from '../lab/slack.ts';
 import { startBot } from '../slack/bot.ts';
 
+const wholeTriage = async (...args) => (await startTriage(...args)).whole();
 const HOUR = { sinceMs: 3_600_000 };
 const BACKEND = 'l7-default-backend';
 const HOSTILE = '<!channel>';
@@ -48,7 +49,7 @@ describeLab('triage', () => {
   }
   const editDns = (flag) => edit('kube-dns', { name: 'dnsmasq', args: [flag] });
   const editDashboard = () => edit('dashboard', { name: 'main', env: [{ name: HOSTILE, value: '2' }] });
-  const recorded = (asked = HOUR) => startTriage([contexts[0]], asked, { store, retentionDays: 30 }).whole();
+  const recorded = (asked = HOUR) => wholeTriage([contexts[0]], asked, { store, retentionDays: 30 });
 
   beforeAll(async () => {
     [prod, staging] = await Promise.all([
@@ -107,9 +108,9 @@ describeLab('triage', () => {
   });
 
   test('the period and the namespace narrow it', async () => {
-    expect(brief(await startTriage(contexts, { ...HOUR, namespace: 'default' }).whole())).toEqual([]);
+    expect(brief(await wholeTriage(contexts, { ...HOUR, namespace: 'default' }))).toEqual([]);
     await sleep(1100);
-    expect(brief(await startTriage(contexts, { sinceMs: 1 }).whole())).toEqual([]);
+    expect(brief(await wholeTriage(contexts, { sinceMs: 1 }))).toEqual([]);
   });
 
   test('kinds that may not be read are named', async () => {

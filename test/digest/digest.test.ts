@@ -155,14 +155,16 @@ test('replaced edits alone are no reason to post', () => {
   expect([lastDay().replaced, isQuiet(lastDay())]).toEqual([1, true]);
 });
 
-test('an accepted line is only counted, for the fields that were seen, until it is taken back', () => {
+test('an accepted line is only counted, for the fields that were seen, until it is taken back', async () => {
   for (const name of ['web', 'api']) history.revert(name, SHOP);
   const [{ line: id }] = lastDay().groups;
   const question = { period: periodEndingNow(DAY) };
   const acceptance = { id, by: 'ops', reason: 'Sale; password=hunter2-planted' };
-  expect(() => accept(source(), { ...question, scope: { namespaces: ['other'] } }, acceptance)).toThrow('no such line');
-  expect(() => accept(source(), question, { ...acceptance, reason: ' ' })).toThrow('Say why');
-  expect(accept(source(), question, acceptance)).toMatchObject({
+  await expect(accept(source(), { ...question, scope: { namespaces: ['other'] } }, acceptance)).rejects.toThrow(
+    'no such line',
+  );
+  await expect(accept(source(), question, { ...acceptance, reason: ' ' })).rejects.toThrow('Say why');
+  expect(await accept(source(), question, acceptance)).toMatchObject({
     by: 'ops',
     reason: 'Sale; password=<masked>',
     objects: [{}, {}],

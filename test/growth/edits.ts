@@ -150,7 +150,7 @@ function inSlack(objects, recorded?: object) {
 }
 
 function post(documents, { redactor }) {
-  return Array.from(documents, (document) => fitMessage(redactor.result(document)));
+  return Array.from(documents, (document) => fitMessage(redactor.resultNow(document)));
 }
 
 export async function explained(objects, recorded?: object, mine?: unknown) {

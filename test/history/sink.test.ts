@@ -104,7 +104,7 @@ test('the build has that thread', async () => {
   const options = { key: Buffer.from('one'), unmaskedNamespaces: [] };
   const worker = new Worker(join(dirname(cliPath()), 'mask-worker.cjs'));
   onTestFinished(() => worker.terminate());
-  worker.postMessage({ options, method: 'object', args: [addon] });
+  worker.postMessage({ options, task: 'object', args: [addon] });
   const [masked] = await once(worker, 'message');
   expect(masked).toEqual(createMasker(options).object(addon));
 });

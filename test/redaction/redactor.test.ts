@@ -1,7 +1,9 @@
 // Nothing here is a result that the product has today: a remedy or a key that is added later must be safe as it is.
 import { execFileSync } from 'node:child_process';
+import { setImmediate } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
+import { createMasker } from '../../src/redaction/mask.ts';
 import { createRedactor } from '../../src/redaction/redactor.ts';
 import { withoutMaskedFixes } from '../../src/redaction/result.ts';
 import { packageFile } from '../../src/util/package-files.ts';
@@ -29,11 +31,11 @@ const FORMS = {
 const TEXTS = [...env.map(({ value }) => value), ...args.filter((arg) => arg !== '--requirepass'), probePath];
 
 describe.each(Object.entries(FORMS))('hidden text in %s form', (_, form) => {
-  it.each([...TEXTS, fluentBit, 'apikey        silverbadger', 'plainmeadow'])('%j is found', (text) => {
+  it.each([...TEXTS, fluentBit, 'apikey        silverbadger', 'plainmeadow'])('%j is found', async (text) => {
     expect(leaksIn(form(text))).not.toEqual([]);
-    expect(leaksIn(redact({ tomorrow: [{ anything: form(text) }] }))).toEqual([]);
+    expect(leaksIn(await redact({ tomorrow: [{ anything: form(text) }] }))).toEqual([]);
     const remedy = { title: 'Fix', manifest: form(text), steps: [{ text: 'Apply it.' }], undo: [{ text: 'Undo it.' }] };
-    expect(redact(remedy)).toEqual({
+    expect(await redact(remedy)).toEqual({
       title: 'Fix',
       manifest: null,
       steps: [{ text: expect.stringContaining('terminal'), command: ELSEWHERE }],
@@ -42,19 +44,22 @@ describe.each(Object.entries(FORMS))('hidden text in %s form', (_, form) => {
   });
 });
 
-it('finds one word of an argument or of a file', () => {
-  expect(redact({ note: 'Log in with amberkettle or purpleanvil.' })).toEqual({
+it('finds one word of an argument or of a file', async () => {
+  expect(await redact({ note: 'Log in with amberkettle or purpleanvil.' })).toEqual({
     note: 'Log in with <masked> or <masked>.',
   });
 });
 
-it('keeps a fix whose last step alone needs hidden text', () => {
+it('keeps a fix whose last step alone needs hidden text', async () => {
   const steps = [{ command: 'first' }, { text: 'Again.', command: 'set WORD=plainmeadow' }];
-  expect(redact({ steps }).steps).toEqual([steps[0], { text: expect.stringMatching(/^Again/), command: ELSEWHERE }]);
-  expect(redact({ steps: steps.toReversed() }).steps).toHaveLength(1);
+  expect((await redact({ steps })).steps).toEqual([
+    steps[0],
+    { text: expect.stringMatching(/^Again/), command: ELSEWHERE },
+  ]);
+  expect((await redact({ steps: steps.toReversed() })).steps).toHaveLength(1);
 });
 
-it('leaves names and its own words alone when a value happens to repeat them', () => {
+it('leaves names and its own words alone when a value happens to repeat them', async () => {
   const values = { APP: 'web', NS: 'shop', ENV: 'test', TOOL: 'helm', MODE: 'apply', FORMAT: 'json', PASSWORD: 'db' };
   const password = { name: 'POSTGRES_PASSWORD', value: 'postgres' };
   const postgres = deployment('postgres', {
@@ -64,13 +69,13 @@ it('leaves names and its own words alone when a value happens to repeat them', (
     cause: { id: 'helm', summary: 'You apply a test to Deployment `shop/web` and `postgres`.' },
     steps: [{ command: `kubectl patch deploy/web -n shop --type=json -p '[{"op":"test","value":3}]'` }],
   };
-  expect(redact(result, postgres)).toEqual(result);
-  expect(redact({ manifest: stringify([password]) }, postgres)).toEqual({ manifest: null });
+  expect(await redact(result, postgres)).toEqual(result);
+  expect(await redact({ manifest: stringify([password]) }, postgres)).toEqual({ manifest: null });
 });
 
-it("does not take an Event's message as leave to show what it quotes", () => {
+it("does not take an Event's message as leave to show what it quotes", async () => {
   const event = { apiVersion: 'v1', kind: 'Event', metadata: { name: 'a' }, message: `Get "http://web${probePath}"` };
-  expect(leaksIn(redact({ evidence: [event.message] }, event))).toEqual([]);
+  expect(leaksIn(await redact({ evidence: [event.message] }, event))).toEqual([]);
 });
 
 it('gives a terminal no patch or command that holds a mask from history', () => {
@@ -87,15 +92,36 @@ it('is the only folder that calls anything redacted', () => {
   expect(files.split('\n').filter((file) => file && !file.startsWith('src/redaction/'))).toEqual([]);
 });
 
-it('a large text is hidden in every part, whether or not the work was done ahead', async () => {
-  const lines = Array.from({ length: 3000 }, (_, index) => `route ${index} uses Zq8vXw${index}k`);
-  const metadata = { name: 'routes', namespace: 'shop' };
-  const said = { text: 'It has Zq8vXw0k, Zq8vXw1500k and Zq8vXw2999k.' };
-  for (const isAhead of [false, true]) {
+describe('a large text', () => {
+  const lines = Array.from({ length: 6000 }, (_, index) => `route ${index} uses Zq8vXw${index}k`);
+  const own = configMap('routes', { routes: lines.join('\n') });
+  const addon = { ...own, metadata: { ...own.metadata, namespace: 'open' } };
+  const said = { text: 'It has Zq8vXw0k, Zq8vXw1500k and Zq8vXw5999k.' };
+  const expected = { text: 'It has <masked>, <masked> and <masked>.' };
+
+  it('is hidden in every part, also from a line of the log that comes during a pause', async () => {
     const redactor = createRedactor();
-    redactor.judged({ apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { routes: lines.join('\n') } });
-    const ahead = isAhead && redactor.prepare(said);
-    expect(redactor.result(said).text).toBe('It has <masked>, <masked> and <masked>.');
-    await ahead;
-  }
+    redactor.judged(own);
+    const waiting = redactor.result(said);
+    await setImmediate();
+    expect(redactor.resultNow(said)).toEqual(expected);
+    expect(await waiting).toEqual(expected);
+  });
+
+  it('is found wherever a long result has it', async () => {
+    const redactor = createRedactor();
+    redactor.judged(own);
+    const { manifest } = await redactor.result({ manifest: `${'a-'.repeat(9998)}Zq8vXw7k` });
+    const { other } = await redactor.result({ other: 'ab Zq8vXw12k\\n'.repeat(5000) });
+    expect([manifest, other]).toEqual([null, 'ab <masked>\\n'.repeat(5000)]);
+  });
+
+  it('is judged in a thread as it is in place', async () => {
+    const masker = createMasker({ key: Buffer.from('one'), unmaskedNamespaces: ['open'] });
+    const text = `${addon.data.routes}\npassword: amberkettle\n`;
+    const redactor = createRedactor(masker);
+    const masked = await redactor.value(addon, ['data', 'routes'], text);
+    expect(masked).toBe(masker.value(addon, ['data', 'routes'], text));
+    expect(await redactor.result({ text: 'Use amberkettle.' })).toEqual({ text: 'Use <masked>.' });
+  });
 });

@@ -8,6 +8,7 @@ import { textAt } from '../../kube/path.ts';
 import { scrubCredentials } from '../../redaction/text.ts';
 import { UserError } from '../../util/errors.ts';
 import { groupBy } from '../../util/lists.ts';
+import { mapInSteps, type Steps, withPauses } from '../../util/pause.ts';
 import { type RatedGroup, subjectOf } from './digest.ts';
 import { harmOf } from './harm.ts';
 
@@ -20,15 +21,15 @@ export interface DigestSource {
 export const MAX_REASON = 300;
 
 /** A period's reverts and replaced edits, each with the id of its line in the digest. */
-export function findingsIn(
+export function* findingsIn(
   { store, rules, config }: DigestSource,
   period: Period,
   scope?: HistoryFilter,
-): RatedGroup[] {
+): Steps<RatedGroup[]> {
   const reverts = store.revertGroups(period, scope);
   const fights = groupBy(reverts, ({ latest, accepted }) => `${latest.fight.id} ${accepted}`);
   const rivals = new Set([...fights.values()].filter((sides) => sides.length > 1).flat<unknown[]>());
-  return [...reverts, ...store.supersededGroups('replaced', period, scope)].map((group) => {
+  return yield* mapInSteps([...reverts, ...store.supersededGroups('replaced', period, scope)], (group) => {
     const { cluster, cause, latest } = group;
     const routine = 'routine' in latest || undefined;
     const own = latest.release ? [cluster, latest.release, routine] : [subjectOf(group), cause];
@@ -51,15 +52,16 @@ function teamOf(store: Store, { cluster, object }: Located, label: string): stri
 }
 
 /** Accepts the objects and fields that one line of this period's digest stands for. */
-export function accept(
+export async function accept(
   source: DigestSource,
   { period, scope = {} }: { period: Period; scope?: HistoryFilter },
   { id, by, reason }: Pick<Acceptance, 'id' | 'by' | 'reason'>,
-): Acceptance {
+): Promise<Acceptance> {
   const why = scrubCredentials(reason.trim());
   if (!why || reason.length > MAX_REASON)
     throw new UserError(`Say why it is accepted, in at most ${MAX_REASON} characters.`);
-  const found = findingsIn(source, period, scope).filter(({ line, accepted }) => line === id && !accepted);
+  const findings = await withPauses(findingsIn(source, period, scope));
+  const found = findings.filter(({ line, accepted }) => line === id && !accepted);
   if (found.length === 0)
     throw new UserError('The digest for this period has no such line. It may have been accepted already.');
   const { accepted } = source.store;

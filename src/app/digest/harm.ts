@@ -1,6 +1,6 @@
 import type { Located } from '../../history/records.ts';
 import type { Store } from '../../history/store.ts';
-import { ruleMatches, USUAL_HARM } from '../../knowledge/match.ts';
+import { matchingRules, USUAL_HARM } from '../../knowledge/match.ts';
 import type { Rule } from '../../knowledge/rule.ts';
 import type { KubeObject } from '../../kube/object.ts';
 
@@ -12,7 +12,7 @@ export function harmOf(store: Store, rules: Rule[], { cluster, object }: Located
 }
 
 export function harmOfObject(rules: Rule[], object: KubeObject): number {
-  const matching = rules.filter((rule) => ruleMatches(rule, object));
+  const matching = matchingRules(rules, object);
   // A rule for a whole platform or tool matches every addon, and knows less than the addon's own.
   const own = matching.find(({ fallback, tool, signs }) => !fallback && !tool && !signs);
   return (own ?? matching.find(({ fallback }) => !fallback) ?? matching[0])?.harm ?? USUAL_HARM;

@@ -1,4 +1,5 @@
 import type { HistoryFilter, Period } from '../../history/records.ts';
+import { atOnce, mapInSteps, type Steps } from '../../util/pause.ts';
 import { DAY_MS } from '../../util/time.ts';
 import { composeDigest, type Digest } from './digest.ts';
 import { type DigestSource, findingsIn } from './findings.ts';
@@ -18,8 +19,13 @@ export function periodEndingNow(lengthMs: number): Period {
   return { from: new Date(now - lengthMs), to: new Date(now) };
 }
 
+/** For a transaction, or a terminal. */
+export function readDigest(source: DigestSource, question: DigestQuestion): Digest {
+  return atOnce(digestSteps(source, question));
+}
+
 /** Reads this period and the few before it, and nothing older. */
-export function readDigest(source: DigestSource, { period, scope, previousFrom }: DigestQuestion): Digest {
+export function* digestSteps(source: DigestSource, { period, scope, previousFrom }: DigestQuestion): Steps<Digest> {
   const { store, config } = source;
   const [from, to] = [period.from.getTime(), period.to.getTime()];
   const recordedSince = new Date(
@@ -30,11 +36,11 @@ export function readDigest(source: DigestSource, { period, scope, previousFrom }
   return composeDigest({
     period,
     recordedSince,
-    groups: findingsIn(source, period, scope).map((group) => ({
+    groups: yield* mapInSteps(yield* findingsIn(source, period, scope), (group) => ({
       ...group,
       seenBefore: store.digests.wasLostBefore(group, from),
     })),
-    previousGroups: findingsIn(source, { from: previousFrom ?? back(1), to: period.from }, scope),
+    previousGroups: yield* findingsIn(source, { from: previousFrom ?? back(1), to: period.from }, scope),
     earlierTotals: earlier
       .filter((each) => each.from >= recordedSince)
       .map((each) => store.revertTotal(each, scope))

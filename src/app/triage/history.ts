@@ -5,6 +5,7 @@ import type { ClusterContext } from '../../evidence/context.ts';
 import type { ClusterGap, DoomedEdit, Period, RevertGroup, SupersededGroup } from '../../history/records.ts';
 import type { Store } from '../../history/store.ts';
 import { WORKLOADS } from '../../kube/kinds.ts';
+import { mapInSteps, type Steps } from '../../util/pause.ts';
 import { ago, DAY_MS } from '../../util/time.ts';
 import { nameOf } from '../clusters.ts';
 import { harmOf } from '../digest/harm.ts';
@@ -26,7 +27,7 @@ export interface Recalled {
 }
 
 /** Each read follows the size of the period, not of the database. */
-export function recall({ store, retentionDays }: History, context: ClusterContext, period: Period): Recalled {
+export function* recall({ store, retentionDays }: History, context: ClusterContext, period: Period): Steps<Recalled> {
   const { namespaces, rules } = context;
   const name = nameOf(context);
   const scope = { clusters: [name], namespaces };
@@ -37,7 +38,10 @@ export function recall({ store, retentionDays }: History, context: ClusterContex
   );
   const oldestKept = Math.max(period.to.getTime() - retentionDays * DAY_MS, store.completeSince(scope));
   return {
-    items: found.map((item) => ({ ...item, source: 'history', harm: harmOf(store, rules, item) })),
+    items: yield* mapInSteps(
+      found,
+      (item): TriageItem => ({ ...item, source: 'history', harm: harmOf(store, rules, item) }),
+    ),
     recordedSince: starts.every((start) => start !== undefined) ? new Date(Math.max(oldestKept, ...starts)) : undefined,
     isRecorded: store.records(name),
     gaps: store.gaps(period, scope),

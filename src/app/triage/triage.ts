@@ -7,6 +7,7 @@ import { refKey } from '../../kube/object.ts';
 import { isWorkload } from '../../kube/workload.ts';
 import { redactRecorded } from '../../redaction/result.ts';
 import { messageOf } from '../../util/errors.ts';
+import { withPauses } from '../../util/pause.ts';
 import { periodEndingNow } from '../digest/read.ts';
 import { inTurn } from '../queue.ts';
 import { PARALLEL_READS } from '../scan.ts';
@@ -57,11 +58,11 @@ const NO_HISTORY: Recalled = { items: [], isRecorded: false, gaps: [] };
 export const SLOW = 'It has not answered in time.';
 
 /** What is being reverted across a fleet. */
-export function startTriage(
+export async function startTriage(
   contexts: ClusterContext[],
   asked: { sinceMs: number; namespace?: string },
   history?: History,
-): RunningTriage {
+): Promise<RunningTriage> {
   const { sinceMs, namespace } = asked;
   const period = periodEndingNow(sinceMs);
   const signal = AbortSignal.timeout(DEADLINE_MS);
@@ -69,8 +70,8 @@ export function startTriage(
     if (namespace) requireAllowed(context, { namespace });
     return namespace ? { ...context, namespaces: [namespace] } : context;
   });
-  const runs = narrowed.map((context) => {
-    const recalled = history ? recall(history, context, period) : NO_HISTORY;
+  const runs = await pMap(narrowed, async (context) => {
+    const recalled = history ? await withPauses(recall(history, context, period)) : NO_HISTORY;
     const part = { items: onePerObject(recalled.items), report: reportOf(context, recalled, period) };
     return { part, work: look(part, context, period, signal, history) };
   });

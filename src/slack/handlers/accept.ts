@@ -2,7 +2,7 @@ import type { ViewOutput } from '@slack/bolt';
 import { z } from 'zod';
 import { narrow } from '../../app/digest/filter.ts';
 import { accept, unaccept } from '../../app/digest/findings.ts';
-import { type DigestQuestion, readDigest } from '../../app/digest/read.ts';
+import { type DigestQuestion, digestSteps } from '../../app/digest/read.ts';
 import { acceptedDocument, justAccepted } from '../../document/accepted.ts';
 import { action } from '../../document/actions.ts';
 import { linesOf, rowOf } from '../../document/digest-line.ts';
@@ -10,6 +10,7 @@ import { notice } from '../../document/notice.ts';
 import type { JsonMap } from '../../kube/object.ts';
 import { textAt } from '../../kube/path.ts';
 import { UserError } from '../../util/errors.ts';
+import { withPauses } from '../../util/pause.ts';
 import { historyScope, type SlackRequest, storeOf } from '../request.ts';
 import { OUTDATED } from '../views/controls.ts';
 import { acceptForm } from '../views/forms.ts';
@@ -26,8 +27,8 @@ function questionOf(request: SlackRequest, value: JsonMap): DigestQuestion {
   return { period: { from: data.from, to: data.to }, scope: narrow(data, historyScope(request)) };
 }
 
-export function acceptPressed(request: SlackRequest, value: JsonMap): Promise<unknown> {
-  const { groups, replacedGroups } = readDigest(digestSource(request), questionOf(request, value));
+export async function acceptPressed(request: SlackRequest, value: JsonMap): Promise<unknown> {
+  const { groups, replacedGroups } = await withPauses(digestSteps(digestSource(request), questionOf(request, value)));
   const lines = linesOf([...groups, ...replacedGroups]).map((line) => ({ ...rowOf(line), id: line[0].line }));
   if (lines.length === 0) throw new UserError('That digest has nothing left to accept.');
   const form = acceptForm(lines, { ...value, channel: request.origin.channel });
@@ -41,7 +42,7 @@ export async function acceptSubmitted(
 ): Promise<unknown> {
   const { user } = request.origin;
   const name = (await request.client.users.info({ user }).catch(() => undefined))?.user?.name;
-  const acceptance = accept(digestSource(request), questionOf(request, saved), {
+  const acceptance = await accept(digestSource(request), questionOf(request, saved), {
     id: textAt(values, 'line', 'line', 'selected_option', 'value') ?? '',
     reason: textAt(values, 'reason', 'reason', 'value') ?? '',
     by: name ? `${name} (${user})` : user,

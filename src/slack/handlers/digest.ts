@@ -1,11 +1,12 @@
 import type { CommandNamed } from '../../app/command.ts';
 import type { DigestSource } from '../../app/digest/findings.ts';
 import { liveEditsIn } from '../../app/digest/live.ts';
-import { periodEndingNow, readDigest } from '../../app/digest/read.ts';
+import { digestSteps, periodEndingNow } from '../../app/digest/read.ts';
 import { acceptedDocument } from '../../document/accepted.ts';
 import { digestDocument } from '../../document/digest.ts';
 import { byline, type Document } from '../../document/document.ts';
 import { jsonDocument } from '../../document/notice.ts';
+import { withPauses } from '../../util/pause.ts';
 import { historyScope, type SlackRequest, storeOf } from '../request.ts';
 
 export function digestSource(request: SlackRequest): DigestSource {
@@ -26,7 +27,7 @@ export async function digestCommand(request: SlackRequest, command: CommandNamed
     return send(acceptedDocument(all), all);
   }
   const digest = {
-    ...readDigest(digestSource(request), { period: periodEndingNow(sinceMs), scope }),
+    ...(await withPauses(digestSteps(digestSource(request), { period: periodEndingNow(sinceMs), scope }))),
     live: await liveEditsIn(request.contexts, request.services.config, scope),
   };
   const remarks = post ? [byline('Posted by', origin.user)] : [];

@@ -15,14 +15,14 @@ type Asked = Partial<Pick<CommandNamed<'triage'>, 'sinceMs' | 'namespace' | 'con
 
 export async function triageCommand(request: SlackRequest, command: CommandNamed<'triage'>): Promise<unknown> {
   if (command.output === 'text') return showTriage(request, command);
-  const triage = await start(request, command).whole();
+  const triage = await (await start(request, command)).whole();
   return request.reply.send(jsonDocument(triageHeadline(triage), 'triage.json', triage));
 }
 
 /** `remarks` say why the reply is a list. */
-export function showTriage(request: SlackRequest, asked: Asked, remarks: Part[] = []): Promise<void> {
+export async function showTriage(request: SlackRequest, asked: Asked, remarks: Part[] = []): Promise<void> {
   const namespaces = asked.namespace ? [asked.namespace] : request.contexts[0]?.namespaces;
-  return show(request, start(request, asked), (triage) => {
+  return show(request, await start(request, asked), (triage) => {
     const document = triageDocument(triage, namespaces);
     return { ...document, parts: [...remarks, ...document.parts] };
   });
@@ -30,7 +30,7 @@ export function showTriage(request: SlackRequest, asked: Asked, remarks: Part[] 
 
 /** Hand edits take longer to find, so they are added once triage is shown. */
 export async function showHome(request: SlackRequest): Promise<void> {
-  const running = start(request, {});
+  const running = await start(request, {});
   const namespaces = request.contexts[0]?.namespaces;
   const sent = await request.reply.send(homeDocument(await running.prompt(GRACE_MS), namespaces));
   Promise.all([running.whole(), driftFor(request)])
@@ -39,7 +39,10 @@ export async function showHome(request: SlackRequest): Promise<void> {
 }
 
 /** Covers all that may be asked about in the channel, not only its default cluster. */
-function start({ services, contexts }: SlackRequest, { sinceMs = HOUR_MS, namespace, context }: Asked): RunningTriage {
+function start(
+  { services, contexts }: SlackRequest,
+  { sinceMs = HOUR_MS, namespace, context }: Asked,
+): Promise<RunningTriage> {
   const { store, config } = services;
   const history = store && { store, retentionDays: config.retention.days };
   return startTriage(contextsFor({ contexts }, context), { sinceMs, namespace }, history);
