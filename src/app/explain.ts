@@ -2,31 +2,31 @@ import { explorerLink, type Gke, resourceNames } from '../audit/filter.ts';
 import type { Answer } from '../diagnosis/answer.ts';
 import { diagnose } from '../diagnosis/diagnose.ts';
 import type { Recorded } from '../diagnosis/evidence.ts';
-import { releaseObjectsOf } from '../diagnosis/later-deploy.ts';
+
 import type { ClusterReader } from '../diagnosis/reader.ts';
 import { revisionsOf } from '../diagnosis/revisions.ts';
-import { scaleUpTakenBack } from '../diagnosis/trace-scaling.ts';
+
 import type { ClusterContext, Question, Target } from '../evidence/context.ts';
-import { inspect } from '../evidence/inspect.ts';
+
 import { createReader } from '../evidence/reader.ts';
 import { ONE_NODE } from '../knowledge/platform.ts';
-import { addonMode } from '../kube/addon-labels.ts';
+
 import { builtinKinds } from '../kube/builtin-kinds.ts';
 import type { Change } from '../kube/diff.ts';
-import { NODE } from '../kube/kinds.ts';
+
 import { refOf } from '../kube/object.ts';
 import { knownSchema, type Schema } from '../kube/schema.ts';
 import { unknownFields } from '../kube/unknown-fields.ts';
 import { wantedChanges } from '../kube/wanted.ts';
 import { findKind } from '../lookup/kinds.ts';
-import { readConditions } from '../remedy/conditions.ts';
+
 import { coordinatesOf } from '../remedy/coordinates.ts';
-import { affectsPlacement } from '../remedy/placement.ts';
-import { podPoliciesOf } from '../remedy/pods/policy-status.ts';
+
 import { putBackOf } from '../remedy/put-back.ts';
 import { pause } from '../util/pause.ts';
 import { count } from '../util/text.ts';
 import { answerOf } from './answer.ts';
+import { gather, readingAhead } from './gather.ts';
 import { allowingForGaps, fileNotes, requireKnownContainers, withNamespace } from './own-file.ts';
 import { redactAnswer } from './redact-answer.ts';
 import { revealHistory } from './sealed-values.ts';
@@ -77,8 +77,9 @@ async function readCustomSchema(
 export async function explain(question: Question, context: ClusterContext, now = new Date()): Promise<Answer> {
   const { target, deleted } = question;
   const reader = createReader(context);
+  const ahead = readingAhead(context, reader);
   const [subject] = await Promise.all([
-    resolveSubject(question, context),
+    resolveSubject(question, ahead),
     readCustomSchema(target, context, reader),
     // A node tells which platform this is, which decides the rules.
     reader.list(ONE_NODE),
@@ -86,7 +87,7 @@ export async function explain(question: Question, context: ClusterContext, now =
   const { exists, mine, alternatives } = subject;
   const object = withNamespace(subject.object, target.namespace ?? mine?.object.metadata.namespace, context);
   if (mine && exists) requireKnownContainers(object, mine);
-  const recorded = context.history?.recorded(refOf(object));
+  const recorded = ahead.history?.recorded(refOf(object));
   const notes = [...subject.notes, ...(mine ? fileNotes(mine) : []), ...(recorded ? historyNotes(recorded) : [])];
   const changesBy = (schema: Schema): Change[] =>
     mine && exists ? wantedChanges(object, mine.written, schema, 'patch') : [];
@@ -97,17 +98,10 @@ export async function explain(question: Question, context: ClusterContext, now =
   // The cluster may be newer than the table of built-in kinds.
   const exactSchema = mine && unknownFields(mine.object, known).length > 0 ? true : undefined;
   if (mine && exists) context.redactor?.judged(mine.object, object);
-  const likelyLost = mine ? askedFields : (recorded?.reverts[0]?.fields ?? []).map(({ path }) => path);
   const [inspection, gke, revisions] = await Promise.all([
-    inspect(object, context, { exists, askedFields, exactSchema, reader, now }),
+    gather(object, context, { exists, askedFields: mine && askedFields, exactSchema, reader, now }, recorded),
     coordinatesOf({ object, cluster: context.cluster, reader }),
-    // The diagnosis will need these, so they are read in the same round trip.
     revisionsOf({ ref, object, reader }),
-    addonMode(object) && scaleUpTakenBack({ ref, object, reader }),
-    addonMode(object) && likelyLost.some(affectsPlacement) && reader.list(NODE),
-    podPoliciesOf({ ref, object, reader }),
-    readConditions(context.rules, object, reader),
-    releaseObjectsOf({ ref, object, reader }, recorded),
   ]);
   const { evidence } = inspection;
   const file = mine && { ...mine, changes: evidence.schema === known ? changes : changesBy(evidence.schema) };

@@ -28,4 +28,6 @@ export interface ClusterReader {
   forbidden(): string[];
   /** A reader that shares this one's reads, and keeps its own list of forbidden kinds as well. */
   child(): ClusterReader;
+  /** The same for reads that may prove needless. What it may not read, this one is not told. */
+  ahead(): ClusterReader;
 }

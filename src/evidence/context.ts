@@ -1,6 +1,6 @@
 import type { ClusterInfo, Recorded } from '../diagnosis/evidence.ts';
 import type { Rule } from '../knowledge/rule.ts';
-import type { ObjectRef } from '../kube/object.ts';
+import type { KubeObject, ObjectRef } from '../kube/object.ts';
 import type { Manifest } from '../manifests/manifest.ts';
 import type { Masker } from '../redaction/mask.ts';
 import type { Redactor } from '../redaction/redactor.ts';
@@ -29,6 +29,10 @@ export interface HistoryReader {
   recorded(ref: ObjectRef): Recorded;
   /** Recorded objects with exactly this name, those with the latest revert first. Includes pruned ones. */
   named(name: string): ObjectRef[];
+  /** When an edit of the object was last reverted or replaced. */
+  lastLossAt?(ref: ObjectRef): number | undefined;
+  /** Its last body, masked. It is never evidence, since it may be out of date. */
+  lastSeen?(ref: ObjectRef): KubeObject | undefined;
   /** The objects on which a hand edit may be live. */
   handEdited?(namespaces?: string[]): ObjectRef[];
 }

@@ -11,7 +11,7 @@ export function createReader(context: Pick<ClusterContext, 'source' | 'namespace
   const missing = source.complete ? 'absent' : 'not-in-files';
   const reads = new Map<string, Promise<unknown>>();
 
-  /** The lists that hold every object of a kind in a namespace, and so answer a `get` there. */
+  /** The lists that hold every object of a kind, in one namespace or in all, and so answer later reads there. */
   const wholeLists = new Map<string, KubeObject[]>();
 
   function once<T>(key: string, read: () => Promise<T>, ifForbidden: T): Promise<T> {
@@ -20,19 +20,20 @@ export function createReader(context: Pick<ClusterContext, 'source' | 'namespace
   }
 
   async function get(ref: ObjectRef): Promise<ObjectRead> {
-    const listed = wholeLists.get(collectionKey(ref));
+    const listed = ref.namespace ? wholeLists.get(collectionKey(ref)) : undefined;
     const object = listed ? listed.find(({ metadata }) => metadata.name === ref.name) : await source.get(ref);
     context.redactor?.read(object ? [object] : []);
     return object ? { status: 'found', object } : { status: missing };
   }
 
   async function list(query: Query): Promise<ListRead> {
+    const { labels, fields, where, metadataOnly, limit = Number.POSITIVE_INFINITY } = query;
+    const isPlain = source.complete && !(labels || fields || where);
+    const known = isPlain ? wholeLists.get(collectionKey(query)) : undefined;
+    if (known) return { items: known.slice(0, limit), missing };
     const items = await source.list(query);
     context.redactor?.read(items);
-    const { labels, fields, where, metadataOnly, limit = Number.POSITIVE_INFINITY } = query;
-    const isWhole =
-      source.complete && query.namespace && !(labels || fields || where || metadataOnly) && items.length < limit;
-    if (isWhole) wholeLists.set(collectionKey(query), items);
+    if (isPlain && !metadataOnly && items.length < limit) wholeLists.set(collectionKey(query), items);
     return { items, missing };
   }
 
@@ -59,6 +60,7 @@ export function createReader(context: Pick<ClusterContext, 'source' | 'namespace
       resourceName: async (kind) => kindAmong(await source.kinds(), kind)?.plural,
       forbidden: () => [...forbidden].sort(),
       child: () => readerUnder(note),
+      ahead: () => readerUnder(),
     };
   }
 

@@ -6,6 +6,7 @@ import { IS_ACCEPTED } from './accepted.ts';
 import { gapsIn } from './gaps.ts';
 import { handEdited } from './hand-edits.ts';
 import { historyOf, recordedOf, wholeFields } from './object-history.ts';
+import { loadObject } from './objects.ts';
 import { recentWrites } from './recent-writes.ts';
 import type {
   DoomedEdit,
@@ -27,6 +28,7 @@ import {
   LOCATION,
   type LocationRow,
   locationFrom,
+  OBJECT_ID,
   objectParameters,
   revertFrom,
   scopeParameters,
@@ -41,6 +43,11 @@ import { DamagedError, type Sql } from './sql.ts';
 export type Reads = ReturnType<typeof readsOn>;
 
 const MAX_NAMESAKES = 200;
+const LAST_LOSS = `SELECT max(reverted_at) FROM (
+  SELECT reverted_at FROM (SELECT reverted_at FROM reverts WHERE object_id = ${OBJECT_ID} ORDER BY id DESC LIMIT 1)
+  UNION ALL SELECT reverted_at FROM superseded WHERE object_id = ${OBJECT_ID} AND action = 'replaced')`;
+
+const nothing = (): undefined => undefined;
 
 function inPeriod(table: 'reverts' | 'superseded'): string {
   return `FROM ${table} r CROSS JOIN objects o ON o.id = r.object_id
@@ -86,6 +93,8 @@ export function readsOn(sql: Sql) {
           () => recordedOf(sql, cluster, ref),
           (damage) => ({ reverts: [], revertCount: 0, gaps: [], notes: [`This answer is without history. ${damage}`] }),
         ),
+      lastLossAt: (ref) => unlessDamaged(() => sql.value(LAST_LOSS, objectParameters(cluster, ref)), nothing),
+      lastSeen: (ref) => unlessDamaged(() => loadObject(sql, cluster, ref)?.body(), nothing),
       handEdited: (namespaces) =>
         unlessDamaged(
           () => handEdited(sql, cluster, namespaces),

@@ -50,7 +50,7 @@ function ranked(candidates: Candidate[], context: ClusterContext): Candidate[] {
   if (allowed.length < 2) return allowed;
   const scored = allowed.map((candidate) => {
     const { ref } = candidate;
-    const revertedAt = Date.parse(context.history?.recorded(ref).reverts[0]?.revertedAt ?? '') || 0;
+    const revertedAt = context.history?.lastLossAt?.(ref) ?? 0;
     const nearness = [SYSTEM_NAMESPACE, context.defaultNamespace].includes(ref.namespace) ? 0 : 1;
     return { candidate, score: [-revertedAt, Number(!isWorkload(ref)), nearness] };
   });
