@@ -22,7 +22,7 @@ function relay(from, to, notBefore = 0) {
 }
 
 /** A kubeconfig that reaches the lab through a relay. A new connection first waits one round trip, as TCP's does. */
-async function distantKubeconfig(lab) {
+export async function distantKubeconfig(lab) {
   const text = readFileSync(lab.kubeconfig, 'utf8');
   const [address, port] = /127\.0\.0\.1:(\d+)/.exec(text);
   const server = createServer((client) => {

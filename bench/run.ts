@@ -1,5 +1,6 @@
 // Times every feature through every interface, with its baseline in the same run. Prints a Markdown table.
 // Usage: npm run bench [-- small | large]. With no word it goes on to 20 clusters and 100,000 objects.
+// `npm run bench -- fixes` times the work around a hotfix.
 // `npm run bench -- bounds [PATTERN]` runs the loads of bounds.ts instead, or those whose name matches.
 import { cpus, totalmem } from 'node:os';
 import { startLab } from '../test/lab/lab.ts';
@@ -8,6 +9,7 @@ import { startBot } from './bot.ts';
 import { timeBounds } from './bounds.ts';
 import { growTo10000Deployments, growTo100000Objects, smallCluster } from './cluster.ts';
 import { timeFromAfar, timeSlackFromAfar } from './distant.ts';
+import { timeFixes } from './fixes.ts';
 import { report } from './measure.ts';
 import { firstSync, timeFirstSync, timeFleet, timeWrites } from './recorder.ts';
 import { timeStoredChanges } from './stored.ts';
@@ -54,5 +56,5 @@ const lab = await startLab({ controllers: part !== 'bounds' });
 if (part === 'bounds') await timeBounds(lab, new RegExp(only ?? '.')).finally(lab.stop);
 else {
   console.log('| Work | Ours | Beside | Ratio | Target |\n|---|---|---|---|---|');
-  await run(lab, part).finally(lab.stop);
+  await (part === 'fixes' ? timeFixes(lab) : run(lab, part)).finally(lab.stop);
 }

@@ -10,6 +10,8 @@ import { compareRanks } from '../util/lists.ts';
 import { listOf } from '../util/text.ts';
 
 export const PARALLEL_READS = 8;
+/** Each waits for two or three round trips. */
+const PARALLEL_OBJECTS = 32;
 
 export interface ScanPlan {
   queries: Query[];
@@ -51,7 +53,7 @@ export async function scanCluster(
 
   await pMap(queries, list, { concurrency: PARALLEL_READS, signal });
   const ranked = [...found.values()].sort((a, b) => compareRanks(a.rank, b.rank));
-  await pMap(ranked.slice(0, most), read, { concurrency: PARALLEL_READS, signal });
+  await pMap(ranked.slice(0, most), read, { concurrency: PARALLEL_OBJECTS, signal });
   const unread = [...new Set([...refused, ...reader.forbidden()])].sort();
   return [
     unread.length > 0 && `I may not read ${listOf(unread, 6)}, so I may have missed something.`,

@@ -5,6 +5,7 @@ import type { AuditLog, Found } from '../evidence/audit-log.ts';
 import { listAt, numberAt, textAt } from '../kube/path.ts';
 import { scrubCredentials } from '../redaction/text.ts';
 import { messageOf, UserError } from '../util/errors.ts';
+import { sharingWork } from '../util/share.ts';
 import { code } from '../util/text.ts';
 import { MINUTE_MS } from '../util/time.ts';
 
@@ -38,7 +39,7 @@ export function openAuditLogs(
 
 function projectSearch(project: string, address: string): Search {
   const url = `${address.replace(/\/$/, '')}/v2/entries:list`;
-  const running = new Map<string, Promise<Found>>();
+  const shared = sharingWork<Found>();
   let auth: Promise<GoogleAuth> | undefined;
   let calls: number[] = [];
   let pausedUntil = 0;
@@ -82,10 +83,7 @@ function projectSearch(project: string, address: string): Search {
   // In an incident many people ask one question at once.
   return (terms, most, signal) => {
     const filter = terms.join('\n');
-    const key = `${most} ${filter}`;
-    const found = running.get(key) ?? readPages(filter, most, signal).finally(() => running.delete(key));
-    running.set(key, found);
-    return found;
+    return shared(`${most} ${filter}`, () => readPages(filter, most, signal));
   };
 }
 

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { type ClientHttp2Session, connect, constants } from 'node:http2';
 import { isIP } from 'node:net';
 import { connect as connectTls } from 'node:tls';
+import { urlToHttpOptions } from 'node:url';
 import type { Reply, Request, Route } from './transport.ts';
 
 /** With the default window of 64 KB, a list would wait one round trip for each 64 KB. */
@@ -12,7 +13,7 @@ const PROBE_AFTER_MS = 60_000;
 const silence = (): Error => Object.assign(new Error('no answer'), { code: 'ERR_SOCKET_TIMEOUT' });
 
 async function dial({ server, tls, timeout, signal }: Route): Promise<ClientHttp2Session | undefined> {
-  const host = server.hostname.replace(/^\[|\]$/g, '');
+  const host = urlToHttpOptions(server).hostname ?? '';
   const servername = tls.servername ?? (isIP(host) ? undefined : host);
   const options = { ...tls, host, port: Number(server.port || 443), servername, timeout, signal };
   const socket = connectTls({ ...options, ALPNProtocols: ['h2', 'http/1.1'] });

@@ -1,4 +1,5 @@
 import { BlockList, isIP } from 'node:net';
+import { urlToHttpOptions } from 'node:url';
 
 /** One entry of NO_PROXY: `*`, an address, a CIDR range or a domain, perhaps with a port. */
 function excludes(entry: string, host: string, port: string): boolean {
@@ -20,7 +21,7 @@ export function proxyFromEnvironment(server: URL, env: NodeJS.ProcessEnv): strin
   const variable = (name: string): string => env[name] || env[name.toLowerCase()] || '';
   const isSecure = server.protocol === 'https:';
   const proxy = variable(isSecure ? 'HTTPS_PROXY' : 'HTTP_PROXY');
-  const [host, port] = [server.hostname.replace(/^\[|\]$/g, ''), server.port || (isSecure ? '443' : '80')];
+  const [host, port] = [urlToHttpOptions(server).hostname ?? '', server.port || (isSecure ? '443' : '80')];
   const direct = [...variable('NO_PROXY').toLowerCase().split(','), '127.0.0.0/8', '::1'];
   if (!proxy || host === 'localhost' || direct.some((entry) => excludes(entry.trim(), host, port))) return undefined;
   return proxy.includes('://') ? proxy : `http://${proxy}`;

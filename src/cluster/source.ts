@@ -2,6 +2,7 @@ import { type ObjectSource, UnreadableError } from '../evidence/source.ts';
 import { builtinKinds } from '../kube/builtin-kinds.ts';
 import type { KindRef, KubeObject, ObjectRef } from '../kube/object.ts';
 import { apiVersionOf, type KindInfo, kindAmong, type Query } from '../kube/query.ts';
+import { sharingWork } from '../util/share.ts';
 import type { KubeApi } from './api.ts';
 import { ApiError, statusOf } from './api-error.ts';
 import { cached } from './cached.ts';
@@ -23,8 +24,8 @@ const LABEL_VALUE = /^([A-Za-z\d]([-.\w]{0,61}[A-Za-z\d])?)?$/;
 export function clusterSource(api: KubeApi, defaultNamespace = 'default'): ObjectSource {
   const discovery = cached(() => discover(api));
   const readSchema = schemaReader(api);
-  /** Those that are under way. A question about many namespaces asks for the same groups in each. */
-  const probes = new Map<string, Promise<boolean>>();
+  /** A question about many namespaces asks for the same groups in each. */
+  const probe = sharingWork<boolean>();
 
   async function discovered(wanted: KindRef, refresh: boolean): Promise<KindInfo | undefined> {
     const { kinds, covers } = await discovery.get(refresh);
@@ -46,17 +47,12 @@ export function clusterSource(api: KubeApi, defaultNamespace = 'default'): Objec
   /** Most clusters lack most controllers. Asking for one group is cheaper than discovery, and never out of date. */
   async function mayServe(group: string): Promise<boolean> {
     if (!isPossibleName(group)) return true;
-    const probe =
-      probes.get(group) ??
-      api
-        .json(`/apis/${encodeURIComponent(group)}`)
-        .then(
-          () => true,
-          (error: unknown) => statusOf(error) !== 404,
-        )
-        .finally(() => probes.delete(group));
-    probes.set(group, probe);
-    return probe;
+    return probe(group, () =>
+      api.json(`/apis/${encodeURIComponent(group)}`).then(
+        () => true,
+        (error: unknown) => statusOf(error) !== 404,
+      ),
+    );
   }
 
   async function read<T>(

@@ -12,6 +12,8 @@ import { addonMode, MODE_LABEL } from '../../kube/addon-labels.ts';
 import { CONFIG_MAP, SERVICE, WORKLOADS } from '../../kube/kinds.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import type { Query } from '../../kube/query.ts';
+import { memoize } from '../../util/memoize.ts';
+import { sharingWork } from '../../util/share.ts';
 import { ago } from '../../util/time.ts';
 import { harmOfObject } from '../digest/harm.ts';
 import { type ScanPlan, scanCluster } from '../scan.ts';
@@ -30,15 +32,12 @@ export const SCANNED: Query[] = [
   ...[CONFIG_MAP, SERVICE].map((kind) => ({ ...kind, labels: { [MODE_LABEL]: 'Reconcile' } })),
 ];
 
-const running = new WeakMap<ObjectSource, Map<string, Promise<Scan>>>();
+const scansOf = memoize((_source: ObjectSource) => sharingWork<Scan>());
 
 /** What revisions and ownership show. People who ask the same thing while it runs share it. */
 export function scan(context: ClusterContext, period: Period, signal: AbortSignal): Promise<Scan> {
-  const scans = running.get(context.source) ?? new Map<string, Promise<Scan>>();
   const key = `${period.to.getTime() - period.from.getTime()} ${JSON.stringify(context.namespaces)}`;
-  const result = scans.get(key) ?? scanNow(context, period.from, signal).finally(() => scans.delete(key));
-  running.set(context.source, scans.set(key, result));
-  return result;
+  return scansOf(context.source)(key, () => scanNow(context, period.from, signal));
 }
 
 async function scanNow(context: ClusterContext, from: Date, signal: AbortSignal): Promise<Scan> {
