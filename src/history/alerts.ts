@@ -1,6 +1,7 @@
 import type { KubeObject, ObjectRef } from '../kube/object.ts';
 import type { Path } from '../kube/path.ts';
 import type { DoomedEdit, Located, StoredRevert, Withdrawal } from './records.ts';
+import { AT_MOST } from './rows.ts';
 import type { Sql } from './sql.ts';
 
 /** All that one alert says: an edit and its fate, or a whole fight. */
@@ -106,7 +107,7 @@ export function alertsOn(sql: Sql): Alerts {
       return sql.all<{ id: number }>(ids, { task, channel }).map(({ id }) => id);
     },
     inPost: (post, most) => ({
-      worst: where("post = @post ORDER BY harm DESC, story ->> 'reverts' DESC, id DESC LIMIT @most", { post, most }),
+      worst: where(`post = @post ORDER BY harm DESC, story ->> 'reverts' DESC, id DESC ${AT_MOST}`, { post, most }),
       totals: sql.get(
         `SELECT count(*) AS alerts, count(DISTINCT subject) AS objects, sum(story ->> 'reverts') AS reverts
          FROM alerts WHERE post = @post`,

@@ -2,7 +2,7 @@ import type { Gap } from '../diagnosis/evidence.ts';
 import type { ObjectRef } from '../kube/object.ts';
 import { iso } from '../util/time.ts';
 import type { ClusterGap, HistoryFilter, Period } from './records.ts';
-import { IN_CLUSTERS, IN_NAMESPACES, IS_KIND, objectParameters, scopeParameters } from './rows.ts';
+import { AT_MOST, IN_CLUSTERS, IN_NAMESPACES, IS_KIND, objectParameters, scopeParameters } from './rows.ts';
 import type { Sql } from './sql.ts';
 
 /** A live watch moves its cursor about once a minute, even when nothing changes. */
@@ -51,7 +51,7 @@ export function gapsOf(sql: Sql, cluster: string, ref: ObjectRef, most: number):
   const parameters = { ...objectParameters(cluster, ref), most, now: Date.now() };
   const open = sql.all<GapRow>(`${OPEN_GAPS} AND ${covers} AND ${IS_KIND} ORDER BY seen_at LIMIT 1`, parameters);
   const closed = sql.all<GapRow>(
-    `${CLOSED_GAPS} WHERE ${IS_KIND} AND ${covers} ORDER BY ended_at DESC LIMIT @most`,
+    `${CLOSED_GAPS} WHERE ${IS_KIND} AND ${covers} ORDER BY ended_at DESC ${AT_MOST}`,
     parameters,
   );
   return [...open, ...closed].map(gapFrom);

@@ -7,6 +7,7 @@ import { gapsOf } from './gaps.ts';
 import { handEditsOf } from './hand-edits.ts';
 import type { StoredChange, StoredRevert, SupersededEdit } from './records.ts';
 import {
+  AT_MOST,
   DOOMED,
   type DoomedRow,
   type EditRow,
@@ -36,15 +37,15 @@ export interface ObjectHistory {
 
 type ChangeRow = Pick<StoredChange, 'version' | 'action'> & { made_at: number; writer: string | null; fields: string };
 
-const CHANGES = `SELECT * FROM changes WHERE object_id = ${OBJECT_ID} ORDER BY id DESC LIMIT @most`;
-const LATEST = `${REVERTS} WHERE object_id = ${OBJECT_ID} ORDER BY r.id DESC LIMIT @most`;
-const REPLACED = `${SUPERSEDED} WHERE object_id = ${OBJECT_ID} AND action = 'replaced' ORDER BY r.id DESC LIMIT @most`;
+const CHANGES = `SELECT * FROM changes WHERE object_id = ${OBJECT_ID} ORDER BY id DESC ${AT_MOST}`;
+const LATEST = `${REVERTS} WHERE object_id = ${OBJECT_ID} ORDER BY r.id DESC ${AT_MOST}`;
+const REPLACED = `${SUPERSEDED} WHERE object_id = ${OBJECT_ID} AND action = 'replaced' ORDER BY r.id DESC ${AT_MOST}`;
 
-const DOUBTFUL = `${SUPERSEDED} WHERE object_id = ${OBJECT_ID} AND action = 'doubtful' ORDER BY r.id DESC LIMIT @most`;
+const DOUBTFUL = `${SUPERSEDED} WHERE object_id = ${OBJECT_ID} AND action = 'doubtful' ORDER BY r.id DESC ${AT_MOST}`;
 
 /** How many of the latest writes it takes to pass 1 MB, if that is ten or more. */
 const ENOUGH = `SELECT min(count) FROM (SELECT count(*) OVER latest AS count, sum(size) OVER latest AS bytes
-  FROM (SELECT id, octet_length(fields) AS size FROM changes WHERE object_id = ${OBJECT_ID} ORDER BY id DESC LIMIT @most)
+  FROM (SELECT id, octet_length(fields) AS size FROM changes WHERE object_id = ${OBJECT_ID} ORDER BY id DESC ${AT_MOST})
   WINDOW latest AS (ORDER BY id DESC)) WHERE count >= 10 AND bytes > 1e6`;
 
 function changeFrom({ version, made_at, action, writer, fields }: ChangeRow): StoredChange {

@@ -19,6 +19,7 @@ import type {
   SupersededGroup,
 } from './records.ts';
 import {
+  AT_MOST,
   DOOMED,
   doomedFrom,
   type EditRow,
@@ -162,7 +163,7 @@ export function readsOn(sql: Sql) {
     eventsAfter: (id: number, most: number): StoredEvent[] =>
       sql
         .all<{ id: number; recorded_at: number; event: string }>(
-          'SELECT * FROM events WHERE id > @id ORDER BY id LIMIT @most',
+          `SELECT * FROM events WHERE id > @id ORDER BY id ${AT_MOST}`,
           { id, most },
         )
         .map((row) => ({ ...JSON.parse(row.event), id: row.id, at: iso(row.recorded_at) })),

@@ -1,7 +1,7 @@
 import type { Path } from '../kube/path.ts';
 import { iso } from '../util/time.ts';
 import type { Action, HistoryFilter, Located, Origin, Period } from './records.ts';
-import { IN_SCOPE, LOCATION, type LocationRow, locationFrom, scopeParameters } from './rows.ts';
+import { AT_MOST, IN_SCOPE, LOCATION, type LocationRow, locationFrom, scopeParameters } from './rows.ts';
 import type { Sql } from './sql.ts';
 
 /** A write with the names of its first fields, and none of their values. */
@@ -34,7 +34,7 @@ const LATEST = `SELECT max(c.id) AS latest, count(*) AS count
   FROM changes c INDEXED BY changes_by_time CROSS JOIN objects o ON o.id = c.object_id
   WHERE made_at >= @from AND ${IN_SCOPE}
   GROUP BY iif(made_by = 'controller', json_array(object_id, writer, undid), c.id)
-  ORDER BY max(made_at) DESC, latest DESC LIMIT @most`;
+  ORDER BY max(made_at) DESC, latest DESC ${AT_MOST}`;
 const WRITES = `SELECT ${LOCATION}, made_at, action, g.count,
     json_patch('{}', json_object('writer', writer, 'madeBy', made_by, 'tool', tool, 'release', release_key, 'undid', undid)) AS known,
     (SELECT json_group_array(value -> 'path') FROM json_each(c.fields) WHERE key < ${MAX_PATHS}) AS paths

@@ -105,3 +105,6 @@ export function supersededFrom(row: SupersededRow): SupersededEdit {
 export function doomedFrom(row: DoomedRow): DoomedEdit {
   return { ...editFrom(row), action: row.action, timing: row.timing, fightId: row.fight_id ?? undefined };
 }
+
+/** Without the sign, SQLite compiles the statement again each time that its limit is bound. */
+export const AT_MOST = 'LIMIT +@most';
