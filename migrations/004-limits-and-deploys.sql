@@ -92,6 +92,10 @@ UPDATE objects SET scales = (
   WHERE object_id = objects.id AND atom LIKE '--target=%/%'
 ) WHERE scales = '*';
 
+-- Nothing reads these.
+ALTER TABLE objects DROP COLUMN listing;
+ALTER TABLE cursors DROP COLUMN missed;
+
 -- New names in stored JSON.
 UPDATE bodies SET standing = (
   SELECT json_group_array(json_patch(value, json_object(

@@ -26,7 +26,7 @@ export interface Cursor {
   clusterUid(): string | undefined;
   setClusterUid(uid: string): void;
   /** Ends a list. After any but the first, the time since the cursor last moved becomes a gap. */
-  listed(version: string, missed: number): void;
+  listed(version: string): void;
 }
 
 /** `form` names how bodies are written. Bodies of another form cannot be compared with new ones. */
@@ -52,16 +52,15 @@ export function cursorOf(sql: Sql, key: WatchKey, form: string): Cursor {
     restart: (reason) => update('version = NULL, problem = @reason', { reason }),
     clusterUid: () => sql.value(`SELECT cluster_uid FROM cursors WHERE ${IS_WATCH}`, key),
     setClusterUid: (uid) => update('cluster_uid = @uid', { uid }),
-    listed(version, missed) {
+    listed(version) {
       sql.run(
         `INSERT INTO gaps (cluster, api_group, kind, namespace, began_at, ended_at, reason)
          SELECT cluster, api_group, kind, namespace, min(seen_at, @now), @now, coalesce(problem, 'the recorder was restarted with other settings')
          FROM cursors WHERE ${IS_WATCH} AND form IS NOT NULL`,
         { ...key, now: Date.now() },
       );
-      const counted = 'missed = iif(form IS NULL, 0, missed + @missed)';
       const first = 'first_listed_at = coalesce(first_listed_at, @now)';
-      update(`${current}, ${first}, ${counted}, form = @form`, { version, missed });
+      update(`${current}, ${first}, form = @form`, { version });
     },
   };
 }
@@ -82,10 +81,6 @@ export function forgetWatches(sql: Sql, isGivenUp: (cursor: StoredCursor) => boo
   }
 }
 
-export function gapTotals(sql: Sql, cluster: string): { gaps: number; missed: number } {
-  return sql.get(
-    `SELECT (SELECT count(*) FROM gaps WHERE cluster = @cluster) AS gaps, total(missed) AS missed
-     FROM cursors WHERE cluster = @cluster`,
-    { cluster },
-  ) as { gaps: number; missed: number };
+export function countGaps(sql: Sql, cluster: string): number {
+  return sql.value('SELECT count(*) FROM gaps WHERE cluster = @cluster', { cluster }) ?? 0;
 }

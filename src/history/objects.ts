@@ -9,7 +9,6 @@ import type { Sql } from './sql.ts';
 /** An object as it was last seen. Most events change nothing, so its JSON is parsed only on request. */
 export interface StoredObject {
   id: number;
-  version: string;
   exists: boolean;
   /** Whether saving this snapshot would change nothing. */
   matches(snapshot: ObjectSnapshot): boolean;
@@ -31,7 +30,6 @@ export interface ObjectSnapshot {
 
 interface ObjectRow {
   id: number;
-  version: string;
   body: string;
   standing: string;
   scales: string | null;
@@ -40,14 +38,13 @@ interface ObjectRow {
 
 export function loadObject(sql: Sql, cluster: string, ref: ObjectRef): StoredObject | undefined {
   const row = sql.get<ObjectRow>(
-    `SELECT id, version, body, standing, scales, deleted_at FROM objects JOIN bodies ON object_id = id WHERE ${IS_OBJECT}`,
+    `SELECT id, body, standing, scales, deleted_at FROM objects JOIN bodies ON object_id = id WHERE ${IS_OBJECT}`,
     objectParameters(cluster, ref),
   );
   if (!row) return undefined;
   const exists = row.deleted_at === null;
   return {
     id: row.id,
-    version: row.version,
     exists,
     matches: ({ text, scales = null }) => exists && scales === row.scales && text === row.body,
     body: () => JSON.parse(row.body),

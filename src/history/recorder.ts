@@ -13,7 +13,7 @@ import { findKind } from '../lookup/kinds.ts';
 import { createMasker } from '../redaction/mask.ts';
 import { messageOf } from '../util/errors.ts';
 import type { Log } from '../util/log.ts';
-import { cursorOf, forgetWatches, gapTotals } from './cursor.ts';
+import { countGaps, cursorOf, forgetWatches } from './cursor.ts';
 import { withdrawExpired } from './findings.ts';
 import { gapReason, type RecorderHealth, summarize, troubleOf, type WatchHealth } from './health.ts';
 import { checkIdentity, clusterUidReader } from './identity.ts';
@@ -41,8 +41,6 @@ export interface RecorderOptions {
 export interface RecorderStatus extends RecorderHealth {
   cluster: string;
   gaps: number;
-  /** Differences that relists found and no watch had delivered. */
-  missed: number;
 }
 
 export interface Recorder {
@@ -163,7 +161,7 @@ export function startRecorder(options: RecorderOptions): Recorder {
     status: () => ({
       cluster: name,
       ...summarize(watches),
-      ...(sql.damage ? { gaps: 0, missed: 0 } : gapTotals(sql, name)),
+      gaps: sql.damage ? 0 : countGaps(sql, name),
     }),
     async stop() {
       clearInterval(sweeper);

@@ -131,19 +131,17 @@ export function createSink(options: SinkOptions): Pick<WatchSink, 'startList' | 
     run = mine;
   }
 
-  /** A list only brings bodies up to date. What it finds changed is counted, since no one saw how it came about. */
+  /** A list only brings bodies up to date. What it finds changed is no history, since no one saw how it came about. */
   function startList(): ReturnType<WatchSink['startList']> {
     run = randomUUID();
     const listed: number[] = [];
     const told: StoredEvent[] = [];
-    let missed = 0;
 
     async function prepareListed(object: KubeObject): Promise<Step | undefined> {
       const seen = await read(object);
       const stored = loadObject(sql, key.cluster, refOf(object));
       if (stored) listed.push(stored.id);
       if (!seen || stored?.matches(seen.snapshot)) return undefined;
-      if (stored?.version !== seen.snapshot.version) missed++;
       const isLive = ({ action, path, after }: LiveEdit): boolean =>
         action === 'updated' && sameValue(valueAt(seen.clear, path), after, undefined);
       const earlier = stored && (await revealWrite(seen, stored, masker));
@@ -174,7 +172,7 @@ export function createSink(options: SinkOptions): Pick<WatchSink, 'startList' | 
       end(version) {
         const last = sql.transaction(() => {
           const gone = dropUnlisted(sql, key, listed);
-          cursor.listed(version, missed + gone.length);
+          cursor.listed(version);
           return gone.flatMap((id) => withdrawUnseen(sql, id, []));
         });
         onCommit([...told, ...last]);

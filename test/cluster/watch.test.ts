@@ -128,7 +128,7 @@ test('lines and characters may be split anywhere, and a last line that is cut sh
   expect([run.values(), run.gaps()]).toEqual([['é€😀'], []]);
 });
 
-test('after a 410, a list of many pages counts what was missed, deletions too, and stores a gap but no change', async () => {
+test('after a 410, a list of many pages catches up, deletions too, and stores a gap but no change', async () => {
   const many = Array.from({ length: 600 }, (_, index) => item(`other-${index}`, 2));
   const run = await scripted({ items: [item('a', 1), 'malformed', ...many] });
   const first = await run.nextWatch();
@@ -138,7 +138,7 @@ test('after a 410, a list of many pages counts what was missed, deletions too, a
   await expect.poll(run.values).toEqual(['seen']);
   const { store, status } = run.recorder;
   expect(store.historyOf('c', REF, 9).changes[0].fields[0].before).toBe('unseen');
-  expect(status()).toMatchObject({ state: 'synced', gaps: 1, missed: 3 });
+  expect(status()).toMatchObject({ state: 'synced', gaps: 1 });
   expect(['other-598', 'other-599'].map((name) => store.reader('c').named(name).length)).toEqual([1, 0]);
   expect(store.reader('c').recorded(REF).gaps).toEqual([
     { from: expect.any(String), to: expect.any(String), reason: expect.any(String) },
@@ -171,7 +171,6 @@ test('a change of masking is no change to an object', async () => {
   await run.restart({ unmaskedNamespaces: [] });
   (await run.nextWatch()).write(line('MODIFIED', item('a', 11)) + line('MODIFIED', item('a', 12, 'y')));
   await expect.poll(run.values).toEqual([expect.stringMatching(/^<masked:/)]);
-  expect(run.recorder.status().missed).toBe(0);
 });
 
 test('a list refused with 429 waits as long as it is told', async () => {
