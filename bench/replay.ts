@@ -5,32 +5,17 @@ import { createInterface } from 'node:readline';
 import { WATCH_TIMING } from '../src/cluster/watch.ts';
 import { batchesFrom } from '../src/cluster/watch-stream.ts';
 import { fileSource } from '../src/evidence/file-source.ts';
-import { cursorOf } from '../src/history/cursor.ts';
-import { createJudge } from '../src/history/judge.ts';
-import { createSink } from '../src/history/sink.ts';
+import { startReplay } from '../src/history/replay.ts';
 import { openStore } from '../src/history/store.ts';
 import { loadRules } from '../src/knowledge/load.ts';
 import { builtinKinds } from '../src/kube/builtin-kinds.ts';
 import { findKind } from '../src/lookup/kinds.ts';
-import { createMasker } from '../src/redaction/mask.ts';
 import { timeOnce } from './measure.ts';
 
 const [listFile, streamFile, database] = process.argv.slice(2);
 const store = openStore(database, 'record');
-const key = { cluster: 'lab', group: 'apps', kind: 'Deployment', namespace: '' };
-const context = { source: fileSource([]), rules: await loadRules(), cluster: { name: 'lab' } };
-const sink = createSink({
-  ...{ sql: store.sql, key, cursor: cursorOf(store.sql, key, '') },
-  masker: createMasker({ key: store.maskKey, unmaskedNamespaces: [] }),
-  newJudge: () => createJudge(store.sql, context),
-  onCommit() {},
-  onOddObject(_object, error) {
-    throw error;
-  },
-});
-const listing = sink.startList();
-await listing.add(JSON.parse(readFileSync(listFile, 'utf8')));
-listing.end('1');
+const context = { source: fileSource([]), rules: await loadRules() };
+const advance = await startReplay(store, 'lab', JSON.parse(readFileSync(listFile, 'utf8')), context);
 
 const parsing = await timeOnce(async () => {
   for await (const line of createInterface({ input: createReadStream(streamFile) })) JSON.parse(line);
@@ -40,7 +25,7 @@ const collection = {
   kind: findKind(builtinKinds, 'deployment'),
 };
 const recording = await timeOnce(async () => {
-  for await (const batch of batchesFrom(collection, '1', WATCH_TIMING)) await sink.advance(batch);
+  for await (const batch of batchesFrom(collection, '1', WATCH_TIMING)) await advance(batch);
 });
 console.log(
   JSON.stringify({ parsing, recording, changes: store.sql.get('SELECT count(*) AS count FROM changes').count }),

@@ -1,3 +1,4 @@
+import type { WatchSink } from '../cluster/watch.ts';
 import type { WatchEvent } from '../cluster/watch-stream.ts';
 import type { ClusterContext } from '../evidence/context.ts';
 import { DEPLOYMENT } from '../kube/kinds.ts';
@@ -14,13 +15,13 @@ export interface SavedWatch {
   events: WatchEvent[];
 }
 
-/** Records a saved watch as if it were live. */
-export async function replayWatch(
+/** Stores the Deployments as a list would, and gives the function that records what a watch delivers after it. */
+export async function startReplay(
   store: Store,
   name: string,
-  { before, events }: SavedWatch,
-  { source, rules }: ClusterContext,
-): Promise<void> {
+  before: KubeObject[],
+  { source, rules }: Pick<ClusterContext, 'source' | 'rules'>,
+): Promise<WatchSink['advance']> {
   const sql = sqlOf(store);
   const key = { cluster: name, ...DEPLOYMENT, namespace: '' };
   const sink = createSink({
@@ -37,5 +38,16 @@ export async function replayWatch(
   const listing = sink.startList();
   await listing.add(before);
   listing.end('1');
-  await sink.advance({ events, version: events.at(-1)?.object.metadata.resourceVersion ?? '1' });
+  return sink.advance;
+}
+
+/** Records a saved watch as if it were live. */
+export async function replayWatch(
+  store: Store,
+  name: string,
+  { before, events }: SavedWatch,
+  context: ClusterContext,
+): Promise<void> {
+  const advance = await startReplay(store, name, before, context);
+  await advance({ events, version: events.at(-1)?.object.metadata.resourceVersion ?? '1' });
 }
