@@ -1,10 +1,12 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import { DEFAULT_RETENTION } from '../config/defaults.ts';
 import { messageOf, UserError } from '../util/errors.ts';
 import { packageFile } from '../util/package-files.ts';
 import { eraseOldText, maskAgain } from './mask-again.ts';
 import { DamagedError, isCorruption } from './sql.ts';
+import { logLimits } from './write-ahead-log.ts';
 
 export type Database = Sqlite.Database;
 
@@ -14,9 +16,6 @@ export type Mode = 'record' | 'read' | 'write';
 /** Waiting for a lock blocks the event loop, and with it every answer. */
 const BUSY_MS = 100;
 const CACHE_KIB = 2048;
-/** The write-ahead log counts towards the size cap, so it is kept short. */
-export const WAL_BYTES = 2 ** 20;
-const PAGE_BYTES = 4096;
 /** For the migrations that SQL alone cannot do. */
 const CODE_AFTER: Record<string, (db: Database) => void> = { '003-mask-again.sql': maskAgain };
 
@@ -116,7 +115,6 @@ function bringUpToDate(db: Database): void {
   db.pragma('secure_delete = ON');
   eraseOldText(db);
   db.pragma(`cache_size = -${CACHE_KIB}`);
-  db.pragma(`wal_autocheckpoint = ${WAL_BYTES / PAGE_BYTES}`);
-  db.pragma(`journal_size_limit = ${WAL_BYTES}`);
+  db.exec(logLimits(DEFAULT_RETENTION.maxMegabytes));
   db.pragma(`busy_timeout = ${BUSY_MS}`);
 }

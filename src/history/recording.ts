@@ -6,6 +6,7 @@ import { type RecorderOptions, type RecorderStatus, startRecorder } from './reco
 import { advanceExpiryClock, expireHistory } from './retention.ts';
 import { enforceCap, isNearCap } from './size-cap.ts';
 import { sqlOf } from './store.ts';
+import { EMPTY_LOG, logLimits } from './write-ahead-log.ts';
 
 interface RecordingStatus {
   /** The database is sound and can be written, and each cluster is synced or marked unreachable. */
@@ -32,6 +33,7 @@ export function startRecording({ fleet, ...options }: RecordingOptions): Recordi
   const { store, config, log } = options;
   const { days, maxMegabytes } = config.retention;
   const sql = sqlOf(store);
+  sql.exec(logLimits(maxMegabytes));
   const clusters = fleet.map(({ info }) => info.name);
   const damage = sql.findDamage();
   if (damage) log.error({ reason: damage }, 'The database is damaged');
@@ -51,6 +53,7 @@ export function startRecording({ fleet, ...options }: RecordingOptions): Recordi
           now = advanceExpiryClock(sql, ranMs, Math.max(0, ...fleet.map(({ api }) => api.lastAnsweredAt() ?? 0)));
           expiredAt += ranMs;
           await expireHistory(sql, { now, days, clusters }, signal);
+          sql.exec(EMPTY_LOG);
         }
         const fits = !isNearCap(sql, maxMegabytes) || (await enforceCap(sql, maxMegabytes, now, signal));
         if (didFit && !fits) log.warn(config.retention, 'The watched objects do not fit; raise retention.maxMegabytes');

@@ -13,6 +13,7 @@ import type { WriteRecord } from './revealed-write.ts';
 import { OBJECT_ID, objectParameters } from './rows.ts';
 import type { SealKey } from './seal-key.ts';
 import type { Sql } from './sql.ts';
+import { EMPTY_LOG } from './write-ahead-log.ts';
 
 /** Every write looks through an object's large values, so their number is bounded. */
 const MAX_LARGE = 50;
@@ -115,7 +116,7 @@ export function sealedOn(sql: Sql): Sealed {
         sql.run('DELETE FROM sealed');
         for (const { id } of objects) dropUnusedChunks(sql, id);
       });
-      sql.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+      sql.exec(EMPTY_LOG);
     },
   };
 }

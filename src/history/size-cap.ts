@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { dropUnusedChunks } from './chunks.ts';
-import { WAL_BYTES } from './database.ts';
 import { DROP_DELETED_BODIES, DROP_FORGOTTEN_OBJECTS, dropOldest, STEP, STILL_NEEDED_MS } from './retention.ts';
 import { LATEST_REVERTS } from './rows.ts';
 import type { Sql } from './sql.ts';
+import { EMPTY_LOG, logBytes } from './write-ahead-log.ts';
 
 /** Trimming starts at this share of the cap, since writing goes on meanwhile, and ends at the second. */
 const HIGH_WATER = 0.9;
@@ -22,7 +22,7 @@ const LARGEST = `SELECT id, history_bytes AS bytes FROM objects o WHERE EXISTS (
 /** What the write-ahead log leaves of the cap. The log can pass its limit by one transaction. */
 function roomOf(maxMegabytes: number): number {
   const cap = maxMegabytes * 2 ** 20;
-  return Math.max(cap - 2 * WAL_BYTES, cap / 2);
+  return Math.max(cap - 2 * logBytes(maxMegabytes), cap / 2);
 }
 
 function sizeOf(sql: Sql): { file: number; used: number } {
@@ -73,6 +73,6 @@ export async function enforceCap(sql: Sql, maxMegabytes: number, now: number, si
     sql.exec(`PRAGMA incremental_vacuum(${STEP / 4})`);
     await pause();
   }
-  sql.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  sql.exec(EMPTY_LOG);
   return !isNearCap(sql, maxMegabytes);
 }
