@@ -13,6 +13,7 @@ CREATE TABLE sealed (
 ) STRICT;
 
 CREATE INDEX sealed_by_mask ON sealed (object_id, masked);
+CREATE INDEX sealed_in_chunks ON sealed (object_id, kept_for) WHERE parts >= '{';
 
 CREATE TRIGGER sealed_body_dropped AFTER DELETE ON bodies BEGIN
   DELETE FROM sealed WHERE object_id = old.object_id AND kept_for = 'bodies';

@@ -1,5 +1,6 @@
 import { type JsonMap, parseJsonMap } from '../kube/object.ts';
 import { ApiError } from './api-error.ts';
+import { parseLazily } from './watch-json.ts';
 
 export interface PageParser {
   /** The items that this chunk completes. */
@@ -14,9 +15,19 @@ const OPEN_MAP = 0x7b;
 const CLOSE_MAP = 0x7d;
 /** With this bit set, a square bracket is a brace. */
 const AS_BRACE = 0x20;
+const ALIKE_BYTES = '{"metadata":{"name":"'.length;
+
+type Guess = { item: JsonMap; end: number };
 
 export function notAList(): never {
   throw new ApiError('The API server answered a list with something else.', 0);
+}
+
+/** The next item usually begins as this one does. If what lies before it can be parsed, that is the whole of this one. */
+function guessItem(chunk: Buffer, start: number): Guess | undefined {
+  const end = chunk.indexOf(`},${chunk.toString('latin1', start, start + ALIKE_BYTES)}`, start, 'latin1') + 1;
+  const item = end > 0 ? parseLazily(chunk.toString('utf8', start, end)) : undefined;
+  return item && { item, end };
 }
 
 /**
@@ -33,6 +44,15 @@ export function pageParser(): PageParser {
       const items = [];
       let { index, depth, isQuoted, isList } = state;
       let start = 0;
+      // One wrong guess ends guessing in this chunk, so that it can never cost much.
+      let mayGuess = true;
+      function textUpTo(end: number): string {
+        const from = start;
+        start = end;
+        return rest.length > 0
+          ? Buffer.concat([...rest.splice(0), chunk.subarray(from, end)]).toString()
+          : chunk.toString('utf8', from, end);
+      }
       for (const { length } = chunk; index < length; index++) {
         if (isQuoted) while (index < length && chunk[index] !== QUOTE) index += chunk[index] === BACKSLASH ? 2 : 1;
         if (index >= length) break;
@@ -41,12 +61,14 @@ export function pageParser(): PageParser {
         else if ((byte | AS_BRACE) === OPEN_MAP) {
           if (++depth === 2) isList = byte !== OPEN_MAP;
           if (depth !== 3 || !isList || byte !== OPEN_MAP) continue;
-          outline += `${Buffer.concat([...rest.splice(0), chunk.subarray(start, index)])}0`;
-          start = index;
+          outline += `${textUpTo(index)}0`;
+          const guess: Guess | undefined = mayGuess ? guessItem(chunk, index) : undefined;
+          mayGuess = guess !== undefined;
+          if (!guess) continue;
+          items.push(guess.item);
+          [index, start, depth] = [guess.end - 1, guess.end, 2];
         } else if ((byte | AS_BRACE) === CLOSE_MAP && --depth === 2 && isList && byte === CLOSE_MAP) {
-          const text = Buffer.concat([...rest.splice(0), chunk.subarray(start, index + 1)]).toString();
-          items.push(parseJsonMap(text) ?? notAList());
-          start = index + 1;
+          items.push(parseLazily(textUpTo(index + 1)) ?? notAList());
         }
       }
       rest.push(chunk.subarray(start));

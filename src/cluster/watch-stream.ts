@@ -1,10 +1,11 @@
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type KubeObject, parseJsonMap } from '../kube/object.ts';
+import type { KubeObject } from '../kube/object.ts';
 import { numberAt, textAt } from '../kube/path.ts';
 import type { KindInfo } from '../kube/query.ts';
 import { ApiError } from './api-error.ts';
 import { collectionPath } from './paths.ts';
+import { parseLazily } from './watch-json.ts';
 import { arriving, type Collection, objectOf } from './watch-list.ts';
 
 export interface WatchEvent {
@@ -30,6 +31,7 @@ export interface WatchTiming {
 }
 
 export const GONE = 410;
+const NEWLINE = 0x0a;
 
 /** Versions are opaque in principle. Those that are not numbers are never taken to be in any order. */
 export function isOlder(a: string, b: string): boolean {
@@ -67,7 +69,7 @@ export async function* batchesFrom(
 function readEvents(lines: string[], kind: KindInfo, from: string): Batch & { failure?: ApiError } {
   const batch: Batch = { events: [], version: from };
   for (const line of lines.filter(Boolean)) {
-    const event = parseJsonMap(line);
+    const event = parseLazily(line, ({ object }) => object);
     // Resuming would meet the same line again, so only a list gets past it.
     if (!event) return { ...batch, failure: new ApiError('The watch sent something that is not JSON.', GONE) };
     const { type, object: item } = event;
@@ -87,11 +89,17 @@ function readEvents(lines: string[], kind: KindInfo, from: string): Batch & { fa
 
 /** readline would hand over a last line that was cut short, and would read ahead of a slow database without limit. */
 async function* linesOf(body: Readable, idleMs: number): AsyncGenerator<string[]> {
-  let rest = '';
-  for await (const chunk of arriving<string>(body.setEncoding('utf8'), idleMs, 'The watch went silent.')) {
-    const lines = chunk.split('\n');
-    lines[0] = rest + lines[0];
-    rest = lines.pop() ?? '';
+  const rest: Buffer[] = [];
+  for await (const chunk of arriving<Buffer>(body, idleMs, 'The watch went silent.')) {
+    // Each line is decoded by itself, or whatever is kept of it would keep the whole chunk in memory.
+    const lines = [];
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      const last = chunk.subarray(start, end);
+      lines.push((rest.length > 0 ? Buffer.concat([...rest.splice(0), last]) : last).toString());
+      start = end + 1;
+    }
+    if (start < chunk.length) rest.push(chunk.subarray(start));
     if (lines.length > 0) yield lines;
   }
 }

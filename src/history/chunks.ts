@@ -23,18 +23,31 @@ export function chunksOf(bytes: Buffer): Buffer[] {
   return chunks;
 }
 
-/** The text of a column that holds this list. */
-export function packList(sql: Sql, objectId: number, list: unknown[]): string {
+/** A list that is ready to be stored: its JSON, or the chunks of that. */
+export type Packed = string | { bytes: Buffer; digest: Buffer }[];
+
+export function packList(list: unknown[]): Packed {
   const text = JSON.stringify(list);
   if (text.length <= MAX_CHUNK) return text;
-  const chunks = chunksOf(Buffer.from(text)).map((bytes) => {
-    const chunk = { objectId, bytes, digest: hash('sha256', bytes, 'buffer') };
+  return chunksOf(Buffer.from(text)).map((bytes) => ({ bytes, digest: hash('sha256', bytes, 'buffer') }));
+}
+
+/** Gives the text of the column that holds the list. */
+export function savePacked(sql: Sql, objectId: number, packed: Packed): string {
+  if (typeof packed === 'string') return packed;
+  const chunks = packed.map(({ bytes, digest }) => {
+    const chunk = { objectId, bytes, digest };
     return (
       sql.value('SELECT id FROM chunks WHERE object_id = @objectId AND digest = @digest', chunk) ??
       sql.run('INSERT INTO chunks VALUES (NULL, @objectId, @digest, @bytes)', chunk).lastInsertRowid
     );
   });
   return JSON.stringify({ chunks });
+}
+
+/** SQL for whether a column names chunks. A list starts with `[`, which sorts before `{`. */
+export function isChunked(column: string): string {
+  return `${column} >= '{'`;
 }
 
 export function unpackList<Item>(sql: Sql, text: string): Redacted<Item>[] {
@@ -46,13 +59,18 @@ export function unpackList<Item>(sql: Sql, text: string): Redacted<Item>[] {
   return JSON.parse(Buffer.concat(chunks.map(({ bytes }) => bytes)).toString());
 }
 
-const USED = [
-  ['bodies', 'standing'],
-  ['doomed', 'whole'],
-  ['reverts', 'whole'],
-  ['superseded', 'whole'],
-  ['sealed', 'parts'],
-].map(([table, column]) => `SELECT value FROM ${table}, json_each(${column}, '$.chunks') WHERE object_id = @objectId`);
+const USED = (
+  [
+    ['bodies', 'standing'],
+    ['doomed', 'whole'],
+    ['reverts', 'whole'],
+    ['superseded', 'whole'],
+    ['sealed', 'parts'],
+  ] as const
+).map(
+  ([table, column]) => `SELECT value FROM ${table}, json_each(${column}, '$.chunks')
+  WHERE object_id = @objectId AND ${isChunked(column)}`,
+);
 
 export function dropUnusedChunks(sql: Sql, objectId: number): void {
   if (!sql.get('SELECT 1 FROM chunks WHERE object_id = @objectId', { objectId })) return;

@@ -9,6 +9,8 @@ const MAX_EXCERPT = 1500;
 const CONTEXT = 120;
 
 function isLarge(value: unknown): boolean {
+  // JSON takes at most six characters for one.
+  if (typeof value === 'string' && (value.length > LARGE || value.length * 6 + 2 <= LARGE)) return value.length > LARGE;
   return value !== undefined && JSON.stringify(value).length > LARGE;
 }
 
@@ -22,7 +24,7 @@ function differingPart(text: string, other: string): string {
   const { head, tail } = sharedEnds(text, other);
   const end = text.length - tail;
   const lineStart = head === 0 ? 0 : text.lastIndexOf('\n', head - 1) + 1;
-  const lineEnd = `${text}\n`.indexOf('\n', end);
+  const lineEnd = text.includes('\n', end) ? text.indexOf('\n', end) : text.length;
   return text.slice(Math.max(lineStart, head - CONTEXT), Math.min(lineEnd, end + CONTEXT));
 }
 

@@ -2,7 +2,7 @@ import type { RecordedField } from '../diagnosis/evidence.ts';
 import { overlapFinder } from '../kube/overlap.ts';
 import type { Redacted } from '../redaction/redacted.ts';
 import { HOUR_MS, iso } from '../util/time.ts';
-import { dropUnusedChunks, packList } from './chunks.ts';
+import { dropUnusedChunks, packList, savePacked } from './chunks.ts';
 import { type EditGroup, pendingKeys } from './detect/detection.ts';
 import type { LiveEdit } from './detect/live-edits.ts';
 import { isRoutine } from './detect/routine.ts';
@@ -12,12 +12,11 @@ import type { WriteRecord } from './revealed-write.ts';
 import { DOOMED, type DoomedRow, doomedFrom, LATEST_REVERTS, REVERTS, type RevertRow, revertFrom } from './rows.ts';
 import type { Sql } from './sql.ts';
 
-// These run inside the transaction that moves the cursor, so no event is lost or told twice.
+// Rows are written inside the transaction that moves the cursor, so no event is lost or told twice.
 
 /** Reverts of one field that are further apart than this are separate fights. */
 export const FIGHT_MS = 2 * HOUR_MS;
 const MAX_FIGHTS = 20;
-const UNKNOWN = { madeBy: null, tool: null, release: null };
 
 type Group = EditGroup<Redacted<LiveEdit>>;
 
@@ -26,43 +25,44 @@ const OUTCOME_COLUMNS = `object_id, version, recorded_at, action, cause, enforce
 const OUTCOME_VALUES = `@objectId, @version, @now, @action, @cause, @by, @editor, @writer, @editedAt,
   max(@editedAt, @at), @fields, @whole, @unconfirmed, @release`;
 
-export function saveWrite(sql: Sql, objectId: number, record: WriteRecord): StoredEvent[] {
-  const { version, at, action, writer, changes, origin } = record;
+const ADD_CHANGE = `INSERT INTO changes (object_id, version, made_at, action, writer, fields, made_by, tool, release_key, undid)
+  VALUES (@objectId, @version, @at, @action, @writer, @fields, @madeBy, @tool, @release, @undid)`;
+
+/** A group with the parameters that a revert, a superseded edit and a doomed edit have in common. */
+type Ready<G extends Group> = G & { columns(sql: Sql, objectId: number): object };
+
+/** Writes the JSON, which is slow for a large edit, and gives the work that is left for the transaction. */
+export function prepareWrite(record: WriteRecord): (sql: Sql, objectId: number) => StoredEvent[] {
+  const { version, at, action, writer, changes, origin, withdrawn } = record;
+  const { madeBy, tool, release } = origin;
   const isReplacing = record.superseded.some((group) => group.action === 'replaced');
   const undid = record.reverts.length > 0 ? 'reverted' : isReplacing ? 'replaced' : undefined;
-  if (action !== 'updated' || changes.length > 0) {
-    sql.run(
-      `INSERT INTO changes (object_id, version, made_at, action, writer, fields, made_by, tool, release_key, undid)
-       VALUES (@objectId, @version, @at, @action, @writer, @fields, @madeBy, @tool, @release, @undid)`,
-      {
-        ...UNKNOWN,
-        ...origin,
-        objectId,
-        version,
-        at,
-        action,
-        writer,
-        undid,
-        fields: JSON.stringify(changes.map(abridgeChange)),
-      },
-    );
-  }
-  for (const group of record.superseded) {
-    const columns = { ...columnsOf(sql, objectId, record, group), action: group.action };
-    sql.run(`INSERT INTO superseded (${OUTCOME_COLUMNS}) VALUES (${OUTCOME_VALUES})`, columns);
-    keepLatestWhole(sql, 'superseded', objectId);
-  }
-  const events = [
-    ...record.reverts.map((revert) => saveRevert(sql, objectId, record, revert)),
-    ...withdraw(sql, takeDoomed(sql, objectId, record.withdrawn), 'undone'),
-    ...record.doomed.map((doomed) => saveDoomed(sql, objectId, record, doomed)),
+  const fields = (action !== 'updated' || changes.length > 0) && JSON.stringify(changes.map(abridgeChange));
+  const ready = <G extends Group>(group: G): Ready<G> => ({ ...group, columns: columnsOf(record, group) });
+  const [superseded, reverts, doomed] = [
+    record.superseded.map(ready),
+    record.reverts.map(ready),
+    record.doomed.map(ready),
   ];
-  dropUnusedChunks(sql, objectId);
-  return events;
+
+  return (sql, objectId) => {
+    if (fields) sql.run(ADD_CHANGE, { objectId, version, at, action, writer, fields, madeBy, tool, release, undid });
+    for (const group of superseded) {
+      const columns = { ...group.columns(sql, objectId), action: group.action };
+      sql.run(`INSERT INTO superseded (${OUTCOME_COLUMNS}) VALUES (${OUTCOME_VALUES})`, columns);
+      keepLatestWhole(sql, 'superseded', objectId);
+    }
+    const events = [
+      ...reverts.map((revert) => saveRevert(sql, objectId, record, revert)),
+      ...withdraw(sql, takeDoomed(sql, objectId, withdrawn), 'undone'),
+      ...doomed.map((group) => saveDoomed(sql, objectId, record, group)),
+    ];
+    dropUnusedChunks(sql, objectId);
+    return events;
+  };
 }
 
-/** The parameters that a revert, a superseded edit and a doomed edit have in common. */
-function columnsOf(sql: Sql, objectId: number, { version, at, writer, origin }: WriteRecord, group: Group): object {
+function columnsOf({ version, at, writer, origin }: WriteRecord, group: Group): Ready<Group>['columns'] {
   const { cause, enforcer, edits, unconfirmed = false } = group;
   const last = edits.reduce((latest, edit) => (edit.at >= latest.at ? edit : latest));
   const isMixed = edits.some(({ editor, at }) => editor !== last.editor || at !== last.at);
@@ -71,16 +71,18 @@ function columnsOf(sql: Sql, objectId: number, { version, at, writer, origin }: 
     .map(({ path, before, after, editor, at }): RecordedField => {
       return { path, yours: after, theirs: before, ...(isMixed && { editor, editedAt: iso(at) }) };
     });
-  const fields = whole.map(abridgeField);
-  return {
+  const abridged = whole.map(abridgeField);
+  const fields = JSON.stringify(abridged);
+  const packed = abridged.some(({ excerpt }) => excerpt) && packList(whole);
+  return (sql, objectId) => ({
     ...{ objectId, version, at, writer, cause, by: enforcer.name, now: Date.now() },
     release: origin.tool === enforcer.name ? origin.release : undefined,
     editor: last.editor,
     editedAt: last.at,
     unconfirmed: Number(unconfirmed),
-    fields: JSON.stringify(fields),
-    whole: fields.some(({ excerpt }) => excerpt) ? packList(sql, objectId, whole) : null,
-  };
+    fields,
+    whole: packed ? savePacked(sql, objectId, packed) : null,
+  });
 }
 
 function keepLatestWhole(sql: Sql, table: 'reverts' | 'superseded', objectId: number): void {
@@ -92,7 +94,7 @@ function saveRevert(
   sql: Sql,
   objectId: number,
   record: WriteRecord,
-  revert: WriteRecord['reverts'][number],
+  revert: Ready<WriteRecord['reverts'][number]>,
 ): StoredEvent {
   const earlier = latestReverts(sql, objectId);
   const fight = fightOver(earlier, revert, record.at);
@@ -101,7 +103,7 @@ function saveRevert(
   const { lastInsertRowid: id } = sql.run(
     `INSERT INTO reverts (${OUTCOME_COLUMNS}, fight_id, round, routine) VALUES (${OUTCOME_VALUES}, @fightId, @round, @routine)`,
     {
-      ...columnsOf(sql, objectId, record, revert),
+      ...revert.columns(sql, objectId),
       action: revert.action,
       fightId: fight?.id,
       round: (fight?.round ?? 0) + 1,
@@ -118,13 +120,13 @@ function saveDoomed(
   sql: Sql,
   objectId: number,
   record: WriteRecord,
-  doomed: WriteRecord['doomed'][number],
+  doomed: Ready<WriteRecord['doomed'][number]>,
 ): StoredEvent {
   const { lastInsertRowid: id } = sql.run(
     `INSERT INTO doomed (object_id, key, recorded_at, fight_id, action, cause, enforcer, timing, editor, edited_at, fields, whole)
      VALUES (@objectId, @key, @now, @fightId, @action, @cause, @by, @timing, @writer, @at, @fields, @whole)`,
     {
-      ...columnsOf(sql, objectId, record, doomed),
+      ...doomed.columns(sql, objectId),
       key: doomed.key,
       timing: doomed.enforcer.timing,
       action: record.action,

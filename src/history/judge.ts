@@ -11,8 +11,9 @@ import type { Query } from '../kube/query.ts';
 import { isReplicas, isWorkload, resizedContainer } from '../kube/workload.ts';
 import { isPeoplesTool } from '../kube/writers.ts';
 import { UserError } from '../util/errors.ts';
+import { pause, withPauses } from '../util/pause.ts';
 import { isIdentified } from './detect/authors.ts';
-import { detect } from './detect/detect.ts';
+import { detect, detectInSteps } from './detect/detect.ts';
 import { promptlyDeleted } from './detect/existence.ts';
 import type { LiveEdit } from './detect/live-edits.ts';
 import { type Judgement, predictRevert, threatTo } from './detect/predict-revert.ts';
@@ -90,12 +91,14 @@ async function consult(
   const exists = write.action !== 'deleted';
   const { evidence, enforcers } = await inspect(write.after, context, { ...options, exists });
   const isKnownAddon = isKnownByName(evidence);
-  const detection = detect(write, liveEdits, enforcers, isKnownAddon);
+  await pause();
+  const detection = await withPauses(detectInSteps(write, liveEdits, enforcers, isKnownAddon));
   // Only a change of metadata can hide an enforcer that was there before.
   const mayBeHeld = enforcers.some(isIdentified) || write.changes.some(({ path }) => path[0] === 'metadata');
   if (detection.fresh.length === 0 || !mayBeHeld) return { judgement: { ...detection, doomed: [] } };
   const before = write.action === 'updated' ? write.before : undefined;
   const holders = (await inspect(before ?? write.after, context, { ...options, exists: Boolean(before) })).enforcers;
+  await pause();
   return {
     judgement: predictRevert(write, detection, holders, isKnownAddon),
     isThreatened: detection.fresh.some((edit) => threatTo(edit, write, holders)),

@@ -1,9 +1,10 @@
+import { parseLazily } from '../cluster/watch-json.ts';
 import type { KubeObject, ObjectRef } from '../kube/object.ts';
 import type { Redacted } from '../redaction/redacted.ts';
-import { packList, unpackList } from './chunks.ts';
+import { type Packed, savePacked, unpackList } from './chunks.ts';
 import { IN_WATCH, type WatchKey } from './cursor.ts';
 import type { LiveEdit } from './detect/live-edits.ts';
-import { IS_OBJECT, objectParameters } from './rows.ts';
+import { IS_OBJECT, OBJECT_ID, objectParameters } from './rows.ts';
 import type { Sql } from './sql.ts';
 
 /** An object as it was last seen. Most events change nothing, so its JSON is parsed only on request. */
@@ -20,12 +21,16 @@ export interface ObjectSnapshot {
   ref: ObjectRef;
   version: string;
   createdAt: number;
-  body: Redacted<KubeObject>;
-  /** The body as JSON. */
+  /** The redacted body, as JSON. */
   text: string;
-  liveEdits?: Redacted<LiveEdit>[];
-  deletedAt?: number;
   scales?: string;
+}
+
+interface ObjectState {
+  liveEdits?: Packed;
+  deletedAt?: number;
+  /** Spares the search for the object's row. */
+  knownId?: number;
 }
 
 interface ObjectRow {
@@ -36,40 +41,45 @@ interface ObjectRow {
   deleted_at: number | null;
 }
 
+const LOAD = `SELECT id, body, standing, scales, deleted_at FROM objects JOIN bodies ON object_id = id WHERE ${IS_OBJECT}`;
+
 export function loadObject(sql: Sql, cluster: string, ref: ObjectRef): StoredObject | undefined {
-  const row = sql.get<ObjectRow>(
-    `SELECT id, body, standing, scales, deleted_at FROM objects JOIN bodies ON object_id = id WHERE ${IS_OBJECT}`,
-    objectParameters(cluster, ref),
-  );
+  const row = sql.get<ObjectRow>(LOAD, objectParameters(cluster, ref));
   if (!row) return undefined;
   const exists = row.deleted_at === null;
   return {
     id: row.id,
     exists,
     matches: ({ text, scales = null }) => exists && scales === row.scales && text === row.body,
-    body: () => JSON.parse(row.body),
+    body: () => parseLazily(row.body) ?? JSON.parse(row.body),
     liveEdits: () => unpackList<LiveEdit>(sql, row.standing),
   };
 }
 
+const ADD_OBJECT = `INSERT INTO objects (cluster, api_group, kind, namespace, name, created_at, deleted_at, scales)
+  VALUES (@cluster, @group, @kind, @namespace, @name, @createdAt, @deletedAt, @scales) ON CONFLICT DO NOTHING`;
+const UPDATE_OBJECT =
+  'UPDATE objects SET created_at = @createdAt, deleted_at = @deletedAt, scales = @scales WHERE id = @id';
+
 /** Gives the object's id. */
-export function saveObject(sql: Sql, cluster: string, snapshot: ObjectSnapshot): number {
-  const { ref, createdAt, deletedAt, scales, version, liveEdits = [], text } = snapshot;
-  const parameters = { ...objectParameters(cluster, ref), createdAt, deletedAt, scales };
-  sql.run(
-    `INSERT INTO objects (cluster, api_group, kind, namespace, name, created_at, deleted_at, scales)
-     VALUES (@cluster, @group, @kind, @namespace, @name, @createdAt, @deletedAt, @scales)
-     ON CONFLICT DO UPDATE SET created_at = @createdAt, deleted_at = @deletedAt, scales = @scales`,
-    parameters,
-  );
-  // RETURNING takes longer than this.
-  const id = sql.value(`SELECT id FROM objects WHERE ${IS_OBJECT}`, parameters) as number;
+export function saveObject(sql: Sql, cluster: string, snapshot: ObjectSnapshot, state: ObjectState = {}): number {
+  const { ref, createdAt, scales, version, text } = snapshot;
+  const { liveEdits = '[]', deletedAt, knownId } = state;
+  const { group, kind, namespace = '', name } = ref;
+  const parameters = { cluster, group, kind, namespace, name, createdAt, deletedAt, scales };
+  const added = knownId ? undefined : sql.run(ADD_OBJECT, parameters);
+  const id = knownId ?? Number(added?.changes ? added.lastInsertRowid : sql.value(`SELECT ${OBJECT_ID}`, parameters));
+  if (!added?.changes) sql.run(UPDATE_OBJECT, { id, createdAt, deletedAt, scales });
   sql.run(
     `INSERT INTO bodies VALUES (@id, @version, @liveEdits, @text)
      ON CONFLICT DO UPDATE SET version = excluded.version, standing = excluded.standing, body = excluded.body`,
-    { id, version, liveEdits: packList(sql, id, liveEdits), text },
+    { id, version, liveEdits: savePacked(sql, id, liveEdits), text },
   );
   return id;
+}
+
+export function hasObjects(sql: Sql, key: WatchKey): boolean {
+  return sql.get(`SELECT 1 FROM objects WHERE ${IN_WATCH}`, key) !== undefined;
 }
 
 /** Marks as deleted what a complete list did not hold, and gives the ids. */

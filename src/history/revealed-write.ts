@@ -3,8 +3,10 @@ import { type KubeObject, refOf } from '../kube/object.ts';
 import { knownSchema } from '../kube/schema.ts';
 import { maskAside } from '../redaction/aside.ts';
 import { type BothForms, changeRedactor } from '../redaction/changes.ts';
+import { isCustomResource } from '../redaction/free-text.ts';
 import type { Masker } from '../redaction/mask.ts';
 import type { Redacted } from '../redaction/redacted.ts';
+import { pause } from '../util/pause.ts';
 import type { EditGroup } from './detect/detection.ts';
 import type { LiveEdit } from './detect/live-edits.ts';
 import type { Judgement } from './detect/predict-revert.ts';
@@ -19,8 +21,7 @@ export interface WriteRecord
 }
 
 /** An object as a list or a watch delivered it. */
-export interface Seen {
-  clear: KubeObject;
+export interface Seen extends BothForms<KubeObject> {
   snapshot: ObjectSnapshot;
 }
 
@@ -31,27 +32,30 @@ interface Revealed {
   redact(judgement: Judgement): WriteRecord;
 }
 
+function withOwners<Body extends KubeObject>(body: Body | undefined, managedFields: unknown): Body | undefined {
+  return body && { ...body, metadata: { ...body.metadata, managedFields } };
+}
+
 /**
  * Compares an event with what is stored, in clear. Stored text that is still on the object is revealed, so text that
  * is only masked in another way than before is no change. Text that has gone stays a mask.
  */
 export async function revealWrite(
-  { clear, snapshot }: Seen,
+  { clear, redacted: body, snapshot }: Seen,
   stored: StoredObject | undefined,
   masker: Masker,
   isDeleted = false,
 ): Promise<Revealed> {
-  const { version, body } = snapshot;
+  const { version } = snapshot;
   const kept = { body: stored?.body(), edits: stored?.liveEdits() ?? [] };
+  // Only a custom resource has masks in its field sets, and reading them is slow.
+  const owners = isCustomResource(clear) ? undefined : kept.body?.metadata.managedFields;
+  const masked = owners ? { ...kept, body: withOwners(kept.body, undefined) } : kept;
   const hints = { like: { clear: { body: clear }, redacted: { body } } };
-  const { body: before, edits: liveEdits } = await maskAside<typeof kept>(
-    masker,
-    clear,
-    'reveal',
-    kept,
-    [clear],
-    hints,
-  );
+  const revealed = await maskAside<typeof kept>(masker, clear, 'reveal', masked, [clear], hints);
+  const liveEdits = revealed.edits;
+  const before = owners ? withOwners(revealed.body, owners) : revealed.body;
+  await pause();
   const isNew = !stored?.exists || before?.metadata.uid !== clear.metadata.uid;
   const action = isDeleted ? 'deleted' : isNew ? 'created' : 'updated';
   const write = describeWrite(

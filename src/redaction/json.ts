@@ -3,9 +3,10 @@ import { isMap, type JsonMap, parseJsonMap } from '../kube/object.ts';
 
 export function mapFields(map: JsonMap, change: (value: unknown, key: string) => unknown): JsonMap {
   let copy = map;
-  for (const key of Object.keys(map)) {
-    const next = change(map[key], key);
-    if (next === map[key]) continue;
+  for (const key in map) {
+    const value = map[key];
+    const next = change(value, key);
+    if (next === value) continue;
     if (copy === map) copy = { ...map };
     copy[key] = next;
   }
@@ -20,11 +21,14 @@ export function mapItems(list: unknown[], change: (item: unknown, index: number)
 /** For plain data, where it is ten times as fast as `isDeepStrictEqual`. */
 export function isSameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object') return false;
   if (Array.isArray(a))
     return Array.isArray(b) && a.length === b.length && a.every((item, at) => isSameJson(item, b[at]));
   if (!isMap(a) || !isMap(b)) return false;
-  const [keys, others] = [Object.keys(a), Object.keys(b)];
-  return keys.length === others.length && keys.every((key, at) => key === others[at] && isSameJson(a[key], b[key]));
+  const others = Object.keys(b);
+  let count = 0;
+  for (const key in a) if (key !== others[count++] || !isSameJson(a[key], b[key])) return false;
+  return count === others.length;
 }
 
 /** A key of `managedFields` can hold a list entry's key, or a value, as JSON. */

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { saveWrite } from '../../src/history/findings.ts';
+import { prepareWrite } from '../../src/history/findings.ts';
 import { saveObject } from '../../src/history/objects.ts';
 import { openStore } from '../../src/history/store.ts';
 import { refOf } from '../../src/kube/object.ts';
@@ -68,7 +68,7 @@ export function newHistory() {
       changes: [edit],
       origin: options.release ? { madeBy: 'deploy', tool: enforcer.name, release: options.release } : {},
     };
-    saveWrite(sql, id, { ...written, reverts: [], superseded: [], withdrawn: [], doomed: [], ...judge(finding) });
+    prepareWrite({ ...written, reverts: [], superseded: [], withdrawn: [], doomed: [], ...judge(finding) })(sql, id);
   }
 
   return {

@@ -1,4 +1,5 @@
 // The size cap, expiry and damage, through the recorder's own sink.
+
 import { closeSync, openSync, statSync, writeSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -13,6 +14,7 @@ import { advanceExpiryClock } from '../../src/history/retention.ts';
 import { createSink } from '../../src/history/sink.ts';
 import { enforceCap } from '../../src/history/size-cap.ts';
 import { openStore } from '../../src/history/store.ts';
+import { EMPTY_LOG } from '../../src/history/write-ahead-log.ts';
 import { createMasker } from '../../src/redaction/mask.ts';
 import { DAY_MS, HOUR_MS } from '../../src/util/time.ts';
 import { ALWAYS, configMap, RECONCILE, scratch } from './helpers.ts';
@@ -99,6 +101,7 @@ test('twenty edits and reverts of a 900 KB ConfigMap cost what they change, and 
   const original = lines(24_000);
   const theirs = original.join('\n');
   await write('big', MANAGER, theirs);
+  store.sql.exec(EMPTY_LOG);
   const before = size();
   let yours = '';
   for (let round = 0; round < 20; round++) {
@@ -109,6 +112,7 @@ test('twenty edits and reverts of a 900 KB ConfigMap cost what they change, and 
     await revert('big', theirs, yours);
   }
   expect([theirs.length > 900_000, store.revertTotal(ALWAYS)]).toEqual([true, 20]);
+  store.sql.exec(EMPTY_LOG);
   expect(size() - before).toBeLessThan(5);
 
   const recorded = store.historyOf('c', refTo('big'), 200);

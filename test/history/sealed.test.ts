@@ -11,6 +11,7 @@ import { expireHistory } from '../../src/history/retention.ts';
 import { keyFile, readSealKey } from '../../src/history/seal-key.ts';
 import { createSink } from '../../src/history/sink.ts';
 import { openStore } from '../../src/history/store.ts';
+import { EMPTY_LOG } from '../../src/history/write-ahead-log.ts';
 import { loadRules } from '../../src/knowledge/load.ts';
 import { refOf } from '../../src/kube/object.ts';
 import { createMasker } from '../../src/redaction/mask.ts';
@@ -173,6 +174,7 @@ test('twenty edits of one line in 900 KB add less than 5 MB, and each can be had
     await write('kubectl-edit', edited(round));
     await write('helm', lines.join('\n'));
   }
+  store.sql.exec(EMPTY_LOG);
   expect(onDisk().join('').length).toBeLessThan(5_000_000);
   for (const round of [0, 19]) expect(opened(edited(round)).value === edited(round)).toBe(true);
 });

@@ -73,6 +73,20 @@ test('after a list, a write is compared with what the list found', async () => {
   expect(images()).toEqual(['created', 'a']);
 });
 
+test('a list that needs several commits stores every object, and the next one finds what has gone', async () => {
+  const { sink, store } = recording();
+  const apps = Array.from({ length: 150 }, (_, index) => deployment(`web-${index}`, { image: 'a'.repeat(10_000) }));
+  async function existingAfter(objects) {
+    const listing = sink.startList();
+    await listing.add(objects);
+    listing.end('1');
+    return apps.filter((each) => store.lastSeen('c', refOf(each))?.exists);
+  }
+  expect(await existingAfter(apps)).toHaveLength(150);
+  expect(await existingAfter(apps.slice(1))).toHaveLength(149);
+  expect(await existingAfter(apps)).toHaveLength(150);
+});
+
 test('a gap begins when the watch was last known to have caught up, not in the middle of a backlog', async () => {
   const { send, sink, store } = recording();
   onTestFinished(() => vi.useRealTimers());

@@ -48,7 +48,7 @@ test('nothing that 0.1.0 kept in clear is left in the file or its log, and no ro
   expect(leaksIn(bytesOnDisk())).toEqual([]);
   const after = rowsOf(sqlOf(store));
   for (const table of Object.keys(before)) expect(after[table], table).toHaveLength(before[table].length);
-  expect(after.cursors).toMatchObject(before.cursors);
+  expect(after.cursors).toMatchObject(before.cursors.map(({ missed: _, ...kept }) => kept));
   expect(store.revertTotal(ALWAYS)).toBe(2);
   expect(JSON.parse(store.outbox.next([]).payload).text).toMatch(/^Will be reverted: Deployment kube-system\/l7/);
 });

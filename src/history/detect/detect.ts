@@ -1,6 +1,7 @@
 import { attribute, type Claim } from '../../diagnosis/attribute.ts';
 import type { Circumstances, Enforcer } from '../../diagnosis/enforcer.ts';
 import { valueAt } from '../../kube/path.ts';
+import { atOnce, type Steps } from '../../util/pause.ts';
 import { authorsOf, credibleAmong, isOwnEdit, isUnconfirmed, tooLate } from './authors.ts';
 import { type Deployer, type DeployOutcome, deployerOf, deployOutcome, lostToNewManifest } from './deploys.ts';
 import { byEnforcer, type Detection, doubted, type Outcome, pendingKeys } from './detection.ts';
@@ -13,24 +14,32 @@ import type { Write } from './write.ts';
  * What one write means, given the edits that were live before it and the enforcers of the object that it left.
  * `isKnownAddon`: a rule knows the object by name, so it is no one's copy.
  */
-export function detect(
+export function* detectInSteps(
   write: Write,
   liveEdits: LiveEdit[],
   enforcers: readonly Enforcer[],
   isKnownAddon = false,
-): Detection {
-  const judge = { created, updated, deleted }[write.action];
+): Steps<Detection> {
   const credible = credibleAmong(enforcers, write, isKnownAddon);
-  const found = { reverts: [], superseded: [], fresh: [], ...judge(write, liveEdits, credible, isKnownAddon) };
+  const judged =
+    write.action === 'updated'
+      ? yield* updated(write, liveEdits, credible)
+      : { created, deleted }[write.action](write, liveEdits, credible, isKnownAddon);
+  const found = { reverts: [], superseded: [], fresh: [], ...judged };
   const outcome = doubted(found, tooLate(write, found.reverts));
   const accounted = pendingKeys([...outcome.liveEdits, ...outcome.reverts.flatMap(({ edits }) => edits)]);
   const withdrawn = pendingKeys(liveEdits).filter((key) => !accounted.includes(key));
   return { ...outcome, withdrawn, origin: originOf(write, liveEdits, credible) };
 }
 
-function updated(write: Write, liveEdits: LiveEdit[], enforcers: Enforcer[]): Outcome {
+export function detect(...given: Parameters<typeof detectInSteps>): Detection {
+  return atOnce(detectInSteps(...given));
+}
+
+function* updated(write: Write, liveEdits: LiveEdit[], enforcers: Enforcer[]): Steps<Outcome> {
   const authors = authorsOf(write, liveEdits, enforcers);
-  const byLoops = revertsByLoops(write, liveEdits, authors);
+  const byLoops = yield* revertsByLoops(write, liveEdits, authors);
+  yield;
   const deployer = byLoops.length > 0 ? undefined : deployerOf(write, authors, enforcers);
   const deployed = deployer && deployOutcome(write, liveEdits, deployer);
   const upgraded = authors.length > 0 ? undefined : lostToNewManifest(write, liveEdits, enforcers);
@@ -38,6 +47,7 @@ function updated(write: Write, liveEdits: LiveEdit[], enforcers: Enforcer[]): Ou
     ? outcomesOf(write, deployer, deployed, false)
     : upgraded && outcomesOf(write, upgraded.enforcer, upgraded, true);
 
+  yield;
   // A write that changes no field is only looked at for what it adopts.
   const side = write.changes.length > 0 ? (byLoops[0]?.enforcer ?? authors[0])?.cause : undefined;
   const lost = new Set([...(upgraded?.overwritten ?? []), ...(upgraded?.replaced ?? [])]);
@@ -61,12 +71,13 @@ function asLost(write: Write, edit: LiveEdit): LiveEdit {
   return { ...edit, before: valueAt(write.after, edit.path) };
 }
 
-function revertsByLoops(write: Write, liveEdits: LiveEdit[], authors: Enforcer[]): Detection['reverts'] {
+function* revertsByLoops(write: Write, liveEdits: LiveEdit[], authors: Enforcer[]): Steps<Detection['reverts']> {
   const loops = authors.filter(({ trigger }) => trigger !== 'deploy');
   if (loops.length === 0) return [];
   const overwritten = liveEdits.filter((edit) => overwrites(write, edit));
   const edits = [...overwritten, ...unseenEdits(write, overwritten)];
   const how = { lost: true, edit: { changes: edits.map((edit) => asLost(write, edit)) } };
+  yield;
   return byEnforcer(edits, (edit) => undoer(write, edit, loops, how)).map((group) => ({
     ...group,
     action: 'overwritten',
