@@ -3,9 +3,9 @@
 import { randomUUID } from 'node:crypto';
 import { isMap, type JsonMap, type KubeObject, type ManagedFieldsEntry, parseJsonMap } from '../kube/object.ts';
 
-/** A field set holds only maps. It is the last field of its entry, but for `subresource`. */
+/** A field set holds only maps, under keys such as `f:spec` and `.`. Only `subresource` comes after it in its entry. */
 const FIELD_SET =
-  /,"fieldsType":"FieldsV1","fieldsV1":(\{(?:"[^"\\]*(?:\\.[^"\\]*)*":\{|\},?)*\})(?=,"subresource":|\}[,\]])/;
+  /,"fieldsType":"FieldsV1","fieldsV1":(\{(?:"(?:\.|[fkvi]:[^"\\]*(?:\\.[^"\\]*)*)":\{|\},?)*\})(?=,"subresource":|\}[,\]])/;
 /** Stands for a field set while the rest is written. No object can hold it. */
 const GAP = randomUUID();
 const HELD = Symbol('field set');

@@ -5,7 +5,7 @@ import type { Masker, OnText } from './mask.ts';
 import type { Hints } from './reveal.ts';
 
 /** One free text, and the pieces of it that are hidden. */
-export interface HiddenPieces {
+interface HiddenPieces {
   text: string;
   name: string;
   pieces: string[];

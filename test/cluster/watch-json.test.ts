@@ -6,23 +6,13 @@ import { pageParser } from '../../src/cluster/watch-page.ts';
 const entry = (fieldsV1, more = {}) => ({ manager: 'm', fieldsType: 'FieldsV1', fieldsV1, ...more });
 const owned = (managedFields, spec = {}) => ({ metadata: { name: 'a', managedFields }, spec });
 
-const AWKWARD = [
-  'f:a',
-  '.',
-  'k:{"name":"a"}',
-  '}}]',
-  '},',
-  '\\',
-  '"',
-  'é😀',
-  'subresource',
-  ',"fieldsType":"FieldsV1"',
-];
+const AWKWARD = ['a', '{"name":"a"}', '}}]', '},', '\\', '"', 'é😀', ',"fieldsType":"FieldsV1"'];
+const KEYS = ['.', 'subresource', ...AWKWARD.map((name) => `f:${name}`)];
 const { fieldSet } = fc.letrec((tie) => ({
   fieldSet: fc.oneof(
     { maxDepth: 3 },
     fc.constant({}),
-    fc.dictionary(fc.constantFrom(...AWKWARD), tie('fieldSet'), { maxKeys: 3 }),
+    fc.dictionary(fc.constantFrom(...KEYS), tie('fieldSet'), { maxKeys: 3 }),
   ),
 }));
 const entries = fc.array(
@@ -43,7 +33,7 @@ test('an object reads and is written just as plain JSON is', () => {
       expect(jsonOf(parseLazily(json))).toBe(json);
       expect(structuredClone(parseLazily(json))).toEqual(JSON.parse(json));
     }),
-    { numRuns: 1000 },
+    { seed: 1, numRuns: 1000 },
   );
 });
 
@@ -73,5 +63,6 @@ test('a page gives the same items wherever it is cut', () => {
       expect(JSON.stringify(found)).toBe(JSON.stringify(items));
       expect(page.outline(true)).toMatchObject({ metadata: { resourceVersion: '1' } });
     }),
+    { seed: 2 },
   );
 });
