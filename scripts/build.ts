@@ -37,12 +37,16 @@ const { output } = await build({
     'addon-why': 'src/cli/main.ts',
     'read-worker': 'src/manifests/read-worker.ts',
     'mask-worker': 'src/redaction/mask-worker.ts',
+    yaml: 'yaml',
   },
   platform: 'node',
   // A package's ES modules can be shaken out. jsonc-parser's other build cannot be bundled at all.
   resolve: { mainFields: ['module', 'main'] },
   external: EXTERNAL,
-  transform: { target: 'node20.19', define: { 'globalThis.BUILT_RULES': JSON.stringify(RULES_FILE) } },
+  transform: {
+    target: 'node20.19',
+    define: { 'globalThis.BUILT_RULES': JSON.stringify(RULES_FILE), 'globalThis.BUILT_YAML': '"./yaml.cjs"' },
+  },
   plugins: [stubs],
   output: {
     dir,
@@ -53,8 +57,8 @@ const { output } = await build({
     entryFileNames: '[name].cjs',
     chunkFileNames: '[name]-[hash].cjs',
     dynamicImportInCjs: false,
-    // Names stay, so that a stack trace can be read.
-    minify: { mangle: false },
+    // Names stay, so that a stack trace can be read. A function that is inlined would be made anew at each call.
+    minify: { mangle: false, compress: { keepNames: { function: true, class: true } } },
     minifyInternalExports: false,
     comments: false,
   },

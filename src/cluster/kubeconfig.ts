@@ -1,9 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { parseDocument } from 'yaml';
 import { isMap, type JsonMap } from '../kube/object.ts';
 import { listAt, mapAt, textAt } from '../kube/path.ts';
+import { BrokenAlias, Problem } from '../manifests/problem.ts';
+import { bodyOf } from '../manifests/rows.ts';
+import { plainValue } from '../manifests/scalars.ts';
+import { parseYaml } from '../manifests/yaml.ts';
 import { codeOf, UserError } from '../util/errors.ts';
 
 /** One cluster and how to log in to it. `cluster` and `user` are kubeconfig entries, with absolute paths. */
@@ -61,23 +64,22 @@ export function readNamedFile(file: string, what: string): string {
   }
 }
 
+/** A name such as 007 or `no` stays as written. */
+function settingValue(text: string): unknown {
+  return /^(?:|~|null|true|false)$/i.test(text) ? plainValue(text) : text;
+}
+
 function parseFile(file: string): JsonMap {
-  // With the failsafe schema a name such as 007 stays as written.
-  const document = parseDocument(readNamedFile(file, 'the kubeconfig'), {
-    schema: 'failsafe',
-    customTags: ['null', 'bool'],
-    merge: true,
-    uniqueKeys: false,
-  });
-  // The parser's own message quotes the line, which may hold a token.
-  const [error] = document.errors;
-  if (error)
-    throw new UserError(`${file}:${error.linePos?.[0].line}: the kubeconfig is not valid YAML. Mend that line.`);
+  const rows = bodyOf(readNamedFile(file, 'the kubeconfig')).split('\n');
+  const options = { aliased: { values: 0 }, plainValue: settingValue, onRepeatedKey() {} };
   try {
-    const content: unknown = document.toJS() ?? {};
+    const content = parseYaml({ rows, firstLine: 1 }, options).value ?? {};
     if (isMap(content)) return content;
-  } catch {
-    throw new UserError(`${file}: the kubeconfig has a broken YAML alias. Quote any value that starts with *.`);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    if (error instanceof BrokenAlias)
+      throw new UserError(`${file}: the kubeconfig has a broken YAML alias. Quote any value that starts with *.`);
+    throw new UserError(`${file}:${error.line}: the kubeconfig is not valid YAML. Mend that line.`);
   }
   throw new UserError(`${file} is not a kubeconfig. Point KUBECONFIG at the file that kubectl uses.`);
 }

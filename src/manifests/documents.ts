@@ -1,6 +1,7 @@
 import { isMap, type JsonMap } from '../kube/object.ts';
 import { textAt } from '../kube/path.ts';
-import { type Located, linesAt, startOf } from './manifest.ts';
+import { linesAt, startOf } from './lines.ts';
+import type { Located } from './manifest.ts';
 import { GET_YAML, Problem } from './problem.ts';
 import { isContent, type LineRange, splitBefore } from './rows.ts';
 import { GAP } from './scalars.ts';
@@ -25,6 +26,16 @@ export function splitListItems(document: LineRange): LineRange[] {
   const isPlain = /^(?:(?:apiVersion|kind|metadata) )*items(?: -)+(?: (?:apiVersion|kind|metadata))*$/.test(outline);
   const hasAnchor = document.rows.some((row) => /(?:[:,-] {1,9}|[[{] ?)&[\w-]/.test(row));
   return isPlain && !hasAnchor ? parts.filter(({ rows }) => rows[0]?.startsWith('-')) : [document];
+}
+
+/** One at a time: the rows of a large file, all kept at once, would keep the garbage collector busy. */
+export function* documentsOf(text: string): Generator<LineRange> {
+  let firstLine = 1;
+  for (const part of text.split(/\n(?=---\n)/)) {
+    const rows = part.split('\n');
+    yield* splitAtSeparators({ rows, firstLine }).flatMap(splitListItems);
+    firstLine += rows.length;
+  }
 }
 
 /** The maps that should be objects: the value itself, or the items of an array or a `List`. */

@@ -2,7 +2,8 @@ import { builtinKinds } from '../kube/builtin-kinds.ts';
 import { groupOf, isMap, type JsonMap, type KubeObject } from '../kube/object.ts';
 import { textAt } from '../kube/path.ts';
 import { builtinVersion, successorOf, withCurrentHpa } from './api-versions.ts';
-import { type Fallback, type Lines, type Located, linesAt, type Manifest, startOf } from './manifest.ts';
+import { type Lines, linesAt, startOf } from './lines.ts';
+import type { Fallback, Located, Manifest } from './manifest.ts';
 import { checkedMetadata, checkText, withoutNullEntries } from './metadata.ts';
 import { fieldName, lostIndentation, Problem, unrenderedTemplate } from './problem.ts';
 import { containersIn, missingField } from './required-fields.ts';
@@ -110,7 +111,6 @@ export function identify(
   const partial = elided || missing !== undefined;
   const isRefused = !partial && apiVersion !== map.apiVersion;
   return withCurrentHpa({
-    ...(isRefused && { isRefused }),
     object: stored,
     written: object,
     file,
@@ -120,5 +120,6 @@ export function identify(
     missing,
     elided,
     notes,
+    ...(isRefused && { isRefused }),
   });
 }

@@ -1,6 +1,7 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
 import { MAX_DEPTH, MAX_JSON_VALUES, overLimit, tooDeep } from './limits.ts';
-import { type Lines, type Located, startOf } from './manifest.ts';
+import { addLine, closeLine, type Lines, type LineTable, lineOfKey, linesIn } from './lines.ts';
+import type { Located } from './manifest.ts';
 import { duplicateKey, GET_YAML, Problem } from './problem.ts';
 import { isContent, type LineRange } from './rows.ts';
 
@@ -13,32 +14,35 @@ export function looksLikeJson({ rows }: LineRange): boolean {
 export function parseJson({ rows, firstLine }: LineRange): Located[] {
   // Values in a row are read as an array that lacks its commas.
   const text = `[${rows.map((row) => (isContent(row) ? row : '')).join('\n')}]`;
-  const root = new Map<string | number, Lines>();
-  const open = [root];
+  const table: LineTable = [];
+  const open: { at: number; keys: Set<string>; size: number }[] = [];
   const spans: { start: number; end: number; lines: Lines }[] = [];
   let key: string | undefined;
   let start = 0;
   let values = 0;
 
-  function add(row: number, inside?: typeof root): void {
-    const parent = open.at(-1) ?? root;
+  function add(row: number): number {
+    const parent = open.at(-1);
     const line = firstLine + row;
     if (++values > MAX_JSON_VALUES) throw overLimit(line, MAX_JSON_VALUES, 'values in one document', 'Split it.');
-    const earlier = key !== undefined && parent.get(key);
-    if (earlier) throw duplicateKey(line, String(key), startOf(earlier));
-    parent.set(key ?? parent.size, inside ? { line, inside } : line);
+    if (parent && key !== undefined) {
+      if (parent.keys.has(key)) throw duplicateKey(line, key, lineOfKey(table, parent.at, key));
+      parent.keys.add(key);
+    }
+    const step = key ?? (parent ? parent.size++ : 0);
     key = undefined;
-    if (inside && open.push(inside) > MAX_DEPTH) throw tooDeep(line);
+    return addLine(table, step, line);
   }
 
   function begin(offset: number, _: number, row: number): void {
     if (open.length === 1) start = offset;
-    if (offset > 0) add(row, new Map());
+    if (open.push({ at: add(row), keys: new Set(), size: 0 }) > MAX_DEPTH) throw tooDeep(firstLine + row);
   }
 
   function end(offset: number): void {
-    open.pop();
-    if (open.length === 1) spans.push({ start, end: offset + 1, lines: root.get(root.size - 1) ?? firstLine });
+    const { at = 0 } = open.pop() ?? {};
+    closeLine(table, at);
+    if (open.length === 1) spans.push({ start, end: offset + 1, lines: linesIn(table, at) });
   }
 
   function onError(code: number, _offset: number, _length: number, row: number): void {
@@ -54,7 +58,7 @@ export function parseJson({ rows, firstLine }: LineRange): Located[] {
   const onObjectProperty = (name: string): void => {
     key = name;
   };
-  const onLiteralValue = (_value: unknown, _offset: number, _length: number, row: number): void => add(row);
+  const onLiteralValue = (_value: unknown, _offset: number, _length: number, row: number): void => void add(row);
   visit(text, { ...brackets, onObjectProperty, onLiteralValue, onError }, { disallowComments: true });
   return spans.map(({ start, end, lines }) => ({ value: JSON.parse(text.slice(start, end)), lines }));
 }

@@ -1,8 +1,6 @@
 import type { KubeObject } from '../kube/object.ts';
 import { type EntryKey, indexOfEntry, listAt, type Path } from '../kube/path.ts';
-
-/** Where a value starts, and where its fields or entries do. A field starts at its key. */
-export type Lines = number | { line: number; inside: Map<string | number, Lines> };
+import { type Lines, linesAt, startOf } from './lines.ts';
 
 /** One parsed value of a file. */
 export interface Located<T = unknown> {
@@ -38,15 +36,6 @@ export interface Fallback {
   apiVersion: string;
   kind: string;
   name: string;
-}
-
-export function startOf(lines: Lines): number {
-  return typeof lines === 'number' ? lines : lines.line;
-}
-
-/** The lines of a field or entry, or of its nearest parent that is written. */
-export function linesAt(lines: Lines, ...steps: (string | number)[]): Lines {
-  return steps.reduce<Lines>((at, step) => (typeof at === 'number' ? at : (at.inside.get(step) ?? at.line)), lines);
 }
 
 /** An entry of a list without keys is named by its position. */

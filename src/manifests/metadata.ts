@@ -1,5 +1,5 @@
 import { isMap, type JsonMap, type Metadata } from '../kube/object.ts';
-import { type Lines, linesAt, startOf } from './manifest.ts';
+import { type Lines, linesAt, startOf } from './lines.ts';
 import { fieldName, Problem, unrenderedTemplate } from './problem.ts';
 
 const TEXT_FIELDS = ['name', 'generateName', 'namespace', 'uid', 'resourceVersion', 'creationTimestamp'];

@@ -8,6 +8,12 @@ export class Problem extends Error {
   }
 }
 
+export class BrokenAlias extends Problem {
+  constructor(line: number) {
+    super(line, 'this alias has no complete anchor above it. If the `*` is text, put it in quotes.');
+  }
+}
+
 export const GET_YAML = '`kubectl get KIND NAME -o yaml`';
 
 export function lostIndentation(line: number): Problem {
@@ -34,4 +40,10 @@ export function duplicateKey(line: number, key: string, firstLine: number): Prob
     line,
     `${fieldName(key)} is a duplicate of the key on line ${firstLine}. Remove one, fix the indentation, or put \`---\` between objects.`,
   );
+}
+
+const INDENTATION = 'Check the indentation here and on the line before, and quote any value that contains `: `.';
+
+export function notYaml(line: number, advice = INDENTATION): Problem {
+  return new Problem(line, `this is not valid YAML. ${advice}`);
 }

@@ -1,22 +1,24 @@
 import { UserError } from '../util/errors.ts';
-import { objectsIn, splitAtSeparators, splitListItems } from './documents.ts';
+import { documentsOf, objectsIn, splitListItems } from './documents.ts';
 import { identify } from './identify.ts';
 import { looksLikeJson, parseJson } from './json.ts';
-import { checkSize, MAX_LINES, overLimit } from './limits.ts';
+import { checkLineCount, checkSize } from './limits.ts';
 import type { Fallback, Manifest } from './manifest.ts';
 import { takeElisions } from './paste/elisions.ts';
 import { readWithGaps } from './paste/gaps.ts';
 import { refuseMarks, refuseMistakes, TABLE_HEAD } from './paste/mistakes.ts';
 import { tidyDocuments } from './paste/tidy.ts';
 import { GET_YAML, Problem } from './problem.ts';
-import type { LineRange } from './rows.ts';
+import { bodyOf, type LineRange } from './rows.ts';
 import { GAP, isElision, plainValue } from './scalars.ts';
 import { parseYaml } from './yaml.ts';
 
 /** Helm puts this above each document that it renders. */
-const HELM_SOURCE = /^# Source: \S+\/templates\//;
+const HELM_SOURCE = /^# Source: \S+\/templates\//m;
+/** Most scalars are like this, and so are neither marked nor an elision. */
+const ONE_WORD = /^\w[\w./:=-]*$/;
 
-function readRows(all: LineRange, file: string, fallback?: Fallback): Manifest[] {
+function readBody(body: string, file: string, fallback?: Fallback): Manifest[] {
   const aliased = { values: 0 };
 
   function read(source: LineRange, { isPaste }: { isPaste: boolean }): Manifest[] {
@@ -25,6 +27,7 @@ function readRows(all: LineRange, file: string, fallback?: Fallback): Manifest[]
     const isJson = document.gaps.size === 0 && looksLikeJson(document);
     if (!isJson) refuseMistakes(document);
     function unquoted(text: string, line: number, isKey: boolean): unknown {
+      if (ONE_WORD.test(text)) return plainValue(text);
       refuseMarks(text, line, isKey);
       if (!isElision(text)) return plainValue(text);
       document.gaps.set(line, -1);
@@ -45,10 +48,10 @@ function readRows(all: LineRange, file: string, fallback?: Fallback): Manifest[]
     }
   }
 
-  const documents = splitAtSeparators(all).flatMap(splitListItems);
-  const whole = documents.map(readIfWhole);
+  const whole = Array.from(documentsOf(body), readIfWhole);
   if (whole.length > 0 && whole.every((manifests) => manifests !== undefined)) return whole.flat();
 
+  const all = { rows: body.split('\n'), firstLine: 1 };
   const tidied = tidyDocuments(all).flatMap(splitListItems);
   if (tidied.length === 0) {
     refuseMistakes({ ...all, rows: all.rows.map((row) => (TABLE_HEAD.test(row) ? row : '')) });
@@ -56,7 +59,7 @@ function readRows(all: LineRange, file: string, fallback?: Fallback): Manifest[]
   }
   // A whole manifest stays as it is, even beside one that is not.
   const idOf = ({ firstLine, rows }: LineRange): string => `${firstLine} ${rows.join('\n')}`;
-  const known = new Map(documents.map((document, index) => [idOf(document), whole[index]]));
+  const known = new Map(Array.from(documentsOf(body), (document, index) => [idOf(document), whole[index]]));
   return tidied.flatMap((document) => known.get(idOf(document)) ?? read(document, { isPaste: true }));
 }
 
@@ -64,14 +67,10 @@ function readRows(all: LineRange, file: string, fallback?: Fallback): Manifest[]
 export function readManifests(text: string, file: string, fallback?: Fallback): Manifest[] {
   checkSize(text.length, file);
   try {
-    const rows = text.split(/\r\n?|\n/, MAX_LINES + 2);
-    // The last line break ends a line. It does not start another, which a `|+` block would keep.
-    if (rows.at(-1) === '') rows.pop();
-    if (rows.length > MAX_LINES) throw overLimit(MAX_LINES, MAX_LINES, 'lines', 'Split it into several files.');
-    const manifests = readRows({ rows, firstLine: 1 }, file, fallback);
-    return rows.some((row) => HELM_SOURCE.test(row))
-      ? manifests.map((each) => ({ ...each, isRendered: true }))
-      : manifests;
+    const body = bodyOf(text);
+    checkLineCount(body);
+    const manifests = readBody(body, file, fallback);
+    return HELM_SOURCE.test(body) ? manifests.map((each) => ({ ...each, isRendered: true })) : manifests;
   } catch (error) {
     throw error instanceof Problem ? new UserError(`${file}, line ${error.line}: ${error.message}`) : error;
   }

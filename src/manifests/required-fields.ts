@@ -1,5 +1,5 @@
 import { groupOf, type KubeObject } from '../kube/object.ts';
-import { listAt, parsePath, textAt, valueAt } from '../kube/path.ts';
+import { listAt, textAt, valueAt } from '../kube/path.ts';
 
 const CONTAINERS = 'spec.template.spec.containers';
 const WORKLOAD = ['spec.selector', CONTAINERS, 'spec.template.metadata.labels'];
@@ -30,12 +30,12 @@ function requiredPaths(object: KubeObject): string[] {
 /** The containers of a built-in kind that runs Pods. */
 export function containersIn(object: KubeObject): unknown[] {
   const path = requiredPaths(object).find((candidate) => candidate.endsWith('.containers'));
-  return path ? listAt(object, ...parsePath(path)) : [];
+  return path ? listAt(object, ...path.split('.')) : [];
 }
 
 /** Something without which the server would not create this object, so that it can only be meant as a patch. */
 export function missingField(object: KubeObject): string | undefined {
-  const missing = requiredPaths(object).find((path) => (valueAt(object, parsePath(path)) ?? null) === null);
+  const missing = requiredPaths(object).find((path) => (valueAt(object, path.split('.')) ?? null) === null);
   if (missing) return `\`${missing}\``;
   return containersIn(object).some((container) => !textAt(container, 'image')) ? "a container's `image`" : undefined;
 }

@@ -14,6 +14,8 @@ const WORDS = new Map<string, boolean | number | null>(
   ).flatMap(([value, words]) => words.split(' ').map((word) => [word, value] as const)),
 );
 
+/** Rules out most text, such as `100m` and hashes, at little cost. */
+const MAY_BE_NUMBER = /^[-+.\d](?:[-+._\de]*$|[0_]*[xob])/i;
 const PREFIXED_INTEGER = /^([-+]?)(0x[\da-f]+|0o[0-7]+|0b[01]+)$/i;
 const DECIMAL = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?$/i;
 
@@ -27,9 +29,9 @@ function numberOf(text: string): number | undefined {
 
 /** What kubectl makes of an unquoted scalar. */
 export function plainValue(text: string): string | number | boolean | null {
-  const word = WORDS.get(text);
+  const word = text.length <= 'false'.length ? WORDS.get(text) : undefined;
   if (word !== undefined) return word;
-  return (/^[-+.\d]/.test(text) ? numberOf(text) : undefined) ?? text;
+  return (MAY_BE_NUMBER.test(text) ? numberOf(text) : undefined) ?? text;
 }
 
 /** Stands for what the writer of a paste left out, as a value, an entry or a key. */

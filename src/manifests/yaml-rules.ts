@@ -1,95 +1,181 @@
-import { isAlias, isMap, isScalar, isSeq, Pair, type ParsedNode, type Scalar, visit, YAMLMap } from 'yaml';
+import {
+  COLLECTION_STYLE,
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  type MappingEvent,
+  SCALAR_STYLE,
+  type ScalarEvent,
+  type SequenceEvent,
+} from 'js-yaml';
+import { isMap, type JsonMap } from '../kube/object.ts';
 import { MAX_ALIASED_VALUES, MAX_DEPTH, overLimit, tooDeep } from './limits.ts';
-import { type Lines, startOf } from './manifest.ts';
-import { duplicateKey, Problem, unrenderedTemplate } from './problem.ts';
-
-type Field = Pair<ParsedNode, ParsedNode | null>;
+import { addLine, closeLine, type LineTable, lineOfKey, linesIn } from './lines.ts';
+import type { Located } from './manifest.ts';
+import { BrokenAlias, duplicateKey, notYaml, Problem, unrenderedTemplate } from './problem.ts';
+import { EventCursor, type Parsed } from './yaml-events.ts';
 
 export interface YamlOptions {
   /** Shared by the documents of one file. */
   aliased: { values: number };
   /** The meaning of an unquoted scalar. */
   plainValue(text: string, line: number, isKey: boolean): unknown;
+  /** With this a repeated key is no mistake, and the last one counts. */
+  onRepeatedKey?(): void;
 }
 
-/** Each nests the map one level deeper: see `reorderForMerge`. */
+/** Each copies the keys above it: see `merged`. */
 const MAX_MERGES = 5;
+const { BLOCK } = COLLECTION_STYLE;
+const KEY = -1;
+const STANDARD_TAG = /^!(?:!|<tag:yaml\.org,2002:)(\w+)>?$/;
 
-function isMerge({ key }: Pair): boolean {
-  return isScalar(key) && typeof key.value === 'symbol';
+function badKey(isInBraces: boolean, line: number): Problem {
+  return isInBraces
+    ? unrenderedTemplate(line)
+    : new Problem(line, 'this key is empty or is not text. Put it in quotes.');
 }
 
-function scalarValue({ value, tag, type }: Scalar, line: number, isKey: boolean, options: YamlOptions): unknown {
-  if (typeof value !== 'string') return value;
-  if (tag === 'tag:yaml.org,2002:binary') return Buffer.from(value, 'base64').toString();
-  if (tag ? !/^tag:yaml.org,2002:(?:int|float|bool|null)$/.test(tag) : type !== 'PLAIN') return value;
-  const plain = options.plainValue(value, line, isKey);
-  if (typeof plain !== 'number' || Number.isFinite(plain)) return plain;
-  throw new Problem(line, 'Kubernetes has no infinite or undefined numbers. If this is text, put it in quotes.');
+function setField(map: JsonMap, key: string, value: unknown): void {
+  if (key !== '__proto__') map[key] = value;
+  else Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-/** In kubectl `<<` overrides the keys above it. The library lets a merge only fill in, so they become a later one. */
-function reorderForMerge(map: YAMLMap, merge: Pair, line: number): void {
-  if (!(isSeq(merge.value) ? merge.value.items : [merge.value]).every(isMap))
-    throw new Problem(line, '`<<` merges maps only. Give it the alias of a map.');
-  const above = new YAMLMap();
-  above.items = map.items.splice(0, map.items.indexOf(merge));
-  map.items.splice(1, 0, new Pair(merge.key, above));
+/** In kubectl `<<` overrides the keys above it, and the first of several maps overrides the others. */
+function merged(above: JsonMap, value: unknown, line: number): JsonMap {
+  const map: JsonMap = {};
+  for (const source of [...(Array.isArray(value) ? value : [value]), above]) {
+    if (!isMap(source)) throw new Problem(line, '`<<` merges maps only. Give it the alias of a map.');
+    for (const key of Object.keys(source)) if (!Object.hasOwn(map, key)) setField(map, key, source[key]);
+  }
+  return map;
 }
 
-/** Prepares a tree for `toJS`: gives scalars kubectl's values, and refuses duplicate keys. Returns its line numbers. */
-export function applyKubectlRules(root: ParsedNode, lineAt: (offset: number) => number, options: YamlOptions): Lines {
-  const anchors = new Map<string, ParsedNode>();
+/** Builds values from the parser's events, as kubectl does. */
+class Builder {
+  readonly #text: string;
+  readonly #events: EventCursor;
+  readonly #options: YamlOptions;
+  readonly #anchors = new Map<string, unknown>();
+  readonly #lines: LineTable = [];
 
-  /** The library's own guard against alias bombs lets empty lists through, and refuses 101 honest uses of an anchor. */
-  function expand(name: string, line: number, depth: number): ParsedNode {
-    const node = anchors.get(name);
-    if (!node)
-      throw new Problem(line, 'this alias has no complete anchor above it. If the `*` is text, put it in quotes.');
-    visit(node, {
-      Node(_, inner, parents) {
-        options.aliased.values += 1 + (isScalar(inner) ? String(inner.value).length >> 5 : 0);
-        if (depth + parents.length / 2 > MAX_DEPTH) throw tooDeep(line);
-        if (options.aliased.values > MAX_ALIASED_VALUES)
-          throw overLimit(line, MAX_ALIASED_VALUES, 'values made by aliases', 'Use fewer aliases of aliases.');
-      },
-    });
-    return node;
+  constructor(source: Parsed, options: YamlOptions) {
+    this.#text = source.text;
+    this.#events = new EventCursor(source);
+    this.#options = options;
   }
 
-  function prepare<T extends ParsedNode | null>(node: T, line: number, depth: number, isKey = false): [T, Lines] {
-    if (isAlias(node)) return [expand(node.source, line, depth) as T, line];
-    const inside = isSeq(node) || isMap(node) ? new Map<string | number, Lines>() : undefined;
-    if (isScalar(node)) node.value = scalarValue(node, line, isKey, options);
-    if (isMap(node) && node.items.filter(isMerge).length > MAX_MERGES)
-      throw overLimit(line, MAX_MERGES, '`<<` keys in one map', 'Give one of them a list of aliases.');
-    if (isMap(node) && inside) for (const pair of [...node.items]) prepareField(node, pair, inside, depth + 1);
-    if (isSeq(node)) {
-      node.items = node.items.map((written, index) => {
-        const [item, lines] = prepare(written, lineAt(written.range[0]), depth + 1);
-        inside?.set(index, lines);
-        return item;
-      });
+  document(): Located {
+    const events = this.#events;
+    events.take();
+    const value = this.#entry(0, events.line(), 0) ?? undefined;
+    events.take();
+    if (!events.peek()) return { value, lines: linesIn(this.#lines, 0) };
+    events.take();
+    throw new Problem(events.line(), 'a document starts here. Put `---` on a line of its own before it.');
+  }
+
+  #entry(step: string | number, line: number, depth: number): unknown {
+    const at = addLine(this.#lines, step, line);
+    const value = this.#value(line, depth, at);
+    closeLine(this.#lines, at);
+    return value;
+  }
+
+  /** `at` is its place among the lines. A key has none. */
+  #value(line: number, depth: number, at: number): unknown {
+    const event = this.#events.take() as Extract<Event, { anchorStart: number }>;
+    const anchor = event.anchorStart < 0 ? '' : this.#text.slice(event.anchorStart, event.anchorEnd);
+    let value: unknown;
+    if (event.type === EVENT_ID.SCALAR) value = this.#scalar(event, line, at === KEY);
+    else if (event.type === EVENT_ID.ALIAS) {
+      if (!this.#anchors.has(anchor)) throw new BrokenAlias(line);
+      return this.#copy(this.#anchors.get(anchor), line, depth);
+    } else if (at === KEY) throw badKey(event.type === EVENT_ID.MAPPING, line);
+    else if (depth >= MAX_DEPTH) throw tooDeep(line);
+    else value = event.type === EVENT_ID.MAPPING ? this.#map(event, line, depth + 1, at) : this.#list(event, depth + 1);
+    if (anchor) this.#anchors.set(anchor, value);
+    return value;
+  }
+
+  #scalar(event: ScalarEvent, line: number, isKey: boolean): unknown {
+    const text = getScalarValue(this.#text, event);
+    if (event.tagStart >= 0) {
+      const [, tag = ''] = STANDARD_TAG.exec(this.#text.slice(event.tagStart, event.tagEnd)) ?? [];
+      if (tag === 'binary') return Buffer.from(text, 'base64').toString();
+      if (!/^(?:int|float|bool|null)$/.test(tag)) return text;
+    } else if (event.style !== SCALAR_STYLE.PLAIN) return text;
+    const plain = this.#options.plainValue(text, line, isKey);
+    if (typeof plain !== 'number' || Number.isFinite(plain)) return plain;
+    throw new Problem(line, 'Kubernetes has no infinite or undefined numbers. If this is text, put it in quotes.');
+  }
+
+  /** Counts as it copies, so that aliases of aliases are stopped early. */
+  #copy(value: unknown, line: number, depth: number): unknown {
+    const { aliased } = this.#options;
+    aliased.values += 1 + (typeof value === 'string' ? value.length >> 5 : 0);
+    if (aliased.values > MAX_ALIASED_VALUES)
+      throw overLimit(line, MAX_ALIASED_VALUES, 'values made by aliases', 'Use fewer aliases of aliases.');
+    if (typeof value !== 'object' || value === null) return value;
+    if (depth >= MAX_DEPTH) throw tooDeep(line);
+    const copy = (inner: unknown): unknown => this.#copy(inner, line, depth + 1);
+    if (Array.isArray(value)) return value.map(copy);
+    return Object.fromEntries(Object.entries(value).map((field) => field.map(copy)));
+  }
+
+  #list({ start, style }: SequenceEvent, depth: number): unknown[] {
+    const events = this.#events;
+    const column = events.column(start);
+    const list: unknown[] = [];
+    while (events.hasEntry()) {
+      const line = list.length > 0 && style === BLOCK ? events.entryLine(column) : events.line();
+      list.push(this.#entry(list.length, line, depth));
     }
-    if (node?.anchor) anchors.set(node.anchor, node);
-    return [node, inside ? { line, inside } : line];
+    return list;
   }
 
-  function prepareField(map: YAMLMap, pair: Field, inside: Map<string | number, Lines>, depth: number): void {
-    const line = lineAt(pair.key.range[0]);
-    const [key] = prepare(pair.key, line, depth, true);
-    if (isMap(key)) throw unrenderedTemplate(line);
-    if (!isScalar(key) || key.value === null)
-      throw new Problem(line, 'this key is empty or is not text. Put it in quotes.');
-    const [value, lines] = prepare(pair.value, line, depth);
-    pair.key = key;
-    pair.value = value;
-    const name = String(key.value);
-    const earlier = inside.get(name);
-    if (earlier) throw duplicateKey(line, name, startOf(earlier));
-    if (isMerge(pair)) reorderForMerge(map, pair, line);
-    else inside.set(name, lines);
+  #map({ style }: MappingEvent, start: number, depth: number, at: number): JsonMap {
+    const events = this.#events;
+    let map: JsonMap = {};
+    let merges = 0;
+    /** Once something is merged, the map has keys that may come again. */
+    let written: Set<string> | undefined;
+    for (let lastLine = 0; events.hasEntry(); lastLine = events.lastLine) {
+      const line = events.line();
+      const keyEvent = events.peek() as Event;
+      const key = this.#key(line, depth);
+      // The parser lets `- "a" b: c` and `a: &x b: c` pass, and kubectl does not.
+      const value = events.peek();
+      const nestsInline = events.line() === line && value?.type === EVENT_ID.MAPPING && value.style === BLOCK;
+      if (nestsInline || (style === BLOCK && line === lastLine)) throw notYaml(line);
+      if (key === '<<' && keyEvent.type === EVENT_ID.SCALAR && keyEvent.style === SCALAR_STYLE.PLAIN) {
+        if (++merges > MAX_MERGES)
+          throw overLimit(start, MAX_MERGES, '`<<` keys in one map', 'Give one of them a list of aliases.');
+        written ??= new Set(Object.keys(map));
+        const size = this.#lines.length;
+        map = merged(map, this.#entry(key, line, depth), line);
+        this.#lines.length = size;
+        continue;
+      }
+      if (written ? written.has(key) : Object.hasOwn(map, key)) {
+        if (!this.#options.onRepeatedKey) throw duplicateKey(line, key, lineOfKey(this.#lines, at, key));
+        this.#options.onRepeatedKey();
+      }
+      written?.add(key);
+      setField(map, key, this.#entry(key, line, depth));
+    }
+    return map;
   }
 
-  return prepare(root, lineAt(root.range[0]), 0)[1];
+  #key(line: number, depth: number): string {
+    const key = this.#value(line, depth, KEY);
+    if (typeof key === 'object') throw badKey(isMap(key), line);
+    return String(key);
+  }
+}
+
+/** One document's value with kubectl's scalars and merges, and its line numbers. Duplicate keys are refused. */
+export function applyKubectlRules(source: Parsed, options: YamlOptions): Located {
+  if (source.events.length === 0) return { value: undefined, lines: source.firstLine };
+  return new Builder(source, options).document();
 }

@@ -61,6 +61,9 @@ describe('files as people have them', () => {
       'anchors and merge keys': clean
         .replace('{app: web}', '&l {app: web}')
         .replace('labels: {app: web}', 'labels: {<<: *l}'),
+      'a closing bracket under its key': clean.replace('{app: web}', '{\n      app: web\n    }'),
+      'brackets that go on at the margin': clean.replace(/args:[\s\S]*--two/, 'args: [ # mine\n"--one",\n\t--two\n]'),
+      'tabs near brackets': clean.replace(' {app: web}', '\t{app:\tweb}'),
       'fences in prose': `I ran: this\n${fence}sh\nkubectl apply -f x\n${fence}\nwith:\n${fence}yaml\n${clean}${fence}\nWhy: no idea`,
       'fences that touch the text': `${fence}${clean.trim()}${fence}`,
       'quotation marks as fences': `'''\n${clean}'''`,
@@ -117,6 +120,13 @@ describe('files as people have them', () => {
     );
     expect(manifest.object.data).toEqual({ a: text, b: 'one ... two', c: '...', d: 'so it goes ...' });
     expect(manifest.partial).toBe(false);
+  });
+
+  it('indents only what goes on in quotes or brackets', () => {
+    const text = `${config}data:\n  a: |\n    "[\t\n  b: "one\n  ...\n two"\n  c: it's [\tso\n  d: 'x\n\n  y'\n  e: |\n    z\n`;
+    const [manifest] = read(text);
+    expect(manifest.object.data).toEqual({ a: '"[\t\n', b: 'one ... two', c: "it's [\tso", d: 'x\ny', e: 'z\n' });
+    expect([manifest.partial, lineOf(manifest, ['data', 'e'])]).toEqual([false, 15]);
   });
 
   it('says what a patch lacks, unless a gap accounts for it', () => {
@@ -182,6 +192,15 @@ describe('partial files', () => {
     expect(read(text)[0].object).toStrictEqual(web);
   });
 
+  it('leaves the alias of a map whole when a gap cuts the map', () => {
+    const text = `${config}x: &x\n  a:\n    ...\n  b: c\ny1: *x\n`;
+    expect(read(text)[0].object).toMatchObject({ x: { b: 'c' }, y1: { a: null, b: 'c' } });
+  });
+
+  it('reads a gap in a list that a merge overrides', () => {
+    expect(read(`${config}data:\n  a:\n  - b\n  ...\n  <<: {a: c}\n`)[0].object.data).toEqual({ a: 'c' });
+  });
+
   it('marks only the item that has the gap', () => {
     const text = list.replace('kind: List', `- ${indent(`${config}data:\n  ...\n`, '  ').trimStart()}kind: List`);
     expect(read(text).map(({ partial }) => partial)).toEqual([false, true]);
@@ -219,6 +238,12 @@ describe('lines', () => {
       expect(rows[lineOf(manifest, ['spec', 'selector', 'absent', { name: 'x' }]) - 1]).toContain('selector');
     },
   );
+
+  it('finds entries that are empty or blocks', () => {
+    const [manifest] = read(`${config}list:\n-\n# note\n-\n- |\n  - text\n-\n- - a\n  -\n`);
+    const lineAt = (...steps) => lineOf(manifest, ['list', ...steps.map((index) => ({ index }))]);
+    expect([lineAt(0), lineAt(1), lineAt(2), lineAt(3), lineAt(4), lineAt(4, 1)]).toEqual([6, 8, 9, 11, 12, 13]);
+  });
 });
 
 describe('refusals', () => {
@@ -239,6 +264,15 @@ describe('refusals', () => {
       [clean.replace('  template', 'template'), /line 8: the indentation/],
       [`${config}data:\n\ta: hunter2`, /line 6: .*tab/],
       [`${config}data:\n  a: "hunter2\\q"`, /line 6: .*backslash/],
+      [`${config}data:\n  a: "hunter2\n  b: c\n  d: "e"`, /line 6: .*A quote/],
+      [`${config}data:\n  a: [hunter2\n  b: c\n  d: [e]`, /line 6: .*bracket/],
+      [`${config}data:\n  a: [\n  ]\n  b: @hunter2`, /line 8: .*reserved character/],
+      [`${config}data:\n  a hunter2\n  b: c`, /line 6: .*colon is missing/],
+      [`${config}data:\n  a: b\n  hunter2\n  c: d`, /line 7: .*colon is missing/],
+      [`${config}data:\n  a: \x1b[1mhunter2`, /line 6: .*control character/],
+      [`${config}data:\n  a: &x b: hunter2`, /line 6: this is not valid YAML/],
+      [`${config}a:\n- "b" c: hunter2`, /line 6: this is not valid YAML/],
+      [`${config}data:\n  a: b\n  <<: {c: d}\n  c: e\n  a: hunter2`, /line 9: `a` is a duplicate of the key on line 6/],
       [`${config}data:\n  a: *hunter2`, /line 6: .*alias/],
       ['$ kubectl describe deploy web\nName:   web\nLabels: a=b', /line 2: .*kubectl describe/],
       ['NAME   READY\nweb    1/1', /line 1: this is a table/],
@@ -277,6 +311,9 @@ describe('refusals', () => {
       [`${config}data:\n${'  <<: {a: b}\n'.repeat(10_000)}`, /5 `<<` keys in one map/],
       [`${config}a: &a [*a]`, /alias/],
       [`${config}a: ${'['.repeat(100_000)}`, /200 levels/],
+      [`${config}a: ${'[a: '.repeat(150)}${']'.repeat(150)}`, /200 levels/],
+      [`${config}a: [${'a,'.repeat(2_000_000)}]`, /line 5: .*2,000,000 colons, commas/],
+      ['\n'.repeat(2_000_001), /2,000,000 lines/],
       ['{"a":'.repeat(100_000), /200 levels/],
       ['x'.repeat(65 * 1024 * 1024), /limit of 64 MB/],
     ].map(([text, message]) => ({ text, message })),

@@ -33,6 +33,16 @@ it('writes blocks, and neither anchors nor folded lines', () => {
   expect(writeYaml({ list: [shared, shared] })).toBe(`list:\n${entry}${entry}`);
 });
 
+it.each([
+  [{ a: {}, b: [], c: undefined, d: [undefined, [1, 2]] }, 'a: {}\nb: []\nd:\n- null\n- - 1\n  - 2\n'],
+  [
+    ['say: "a"', "it's: a", '12e999', '--flag=a', 'a\n\n'],
+    `- 'say: "a"'\n- "it's: a"\n- "12e999"\n- --flag=a\n- |+\n  a\n\n`,
+  ],
+  [{ '--- a': { '--- b': '--- c' } }, '"--- a":\n  --- b: --- c\n'],
+  ['a\nb', '|-\n  a\n  b\n'],
+])('lays out %j', (value, text) => expect(writeYaml(value)).toBe(text));
+
 it('writes what the reader reads back unchanged', () => {
   const spec = fc.dictionary(awkward, fc.oneof(awkward, fc.array(awkward), fc.integer()), { noNullPrototype: true });
   const property = fc.property(spec, (value) => {
@@ -55,6 +65,17 @@ describeLab('beside kubectl', () => {
       .join('');
     const maps = '  - {on: 1, 0x10: 2}\n  - {a: 1, <<: [{a: 2, b: 2}, {a: 3, c: 3}], b: 4}\n';
     const text = writeYaml(thing('SPEC')).replace(' SPEC', `\n${scalars}${maps}`);
+    expect(readSpec(text)).toEqual(kubectlSpec(text));
+  });
+
+  it('reads quotes and brackets that go on at any margin alike', () => {
+    const gap = fc.constantFrom(' ', '\t', '\n', '\n ', '\n  ', '\n\n      ', ' # note\n  ');
+    const shapes = fc.constantFrom('[_a,_"b_c"_]', "{_a: [_'b_c'_],_d: e_}", '"a_b\\\n c"', "'a_[b'");
+    const value = fc
+      .tuple(shapes, fc.infiniteStream(gap))
+      .map(([shape, gaps]) => shape.replace(/_/g, () => gaps.next().value));
+    const fields = fc.sample(value, { seed: 2, numRuns: 300 }).map((each) => `  - a: ${each}\n    b: |\n      "[\n`);
+    const text = writeYaml(thing('SPEC')).replace(' SPEC', `\n${fields.join('').replace(/\n(?=[a-e[])/g, '\n ')}`);
     expect(readSpec(text)).toEqual(kubectlSpec(text));
   });
 

@@ -1,28 +1,13 @@
 import { LRUCache } from 'lru-cache';
-import { type Document, parseAllDocuments, type ScalarTag, visit } from 'yaml';
 import { isMap, type KubeObject } from '../../kube/object.ts';
 import { listAt, textAt } from '../../kube/path.ts';
+import { Problem } from '../problem.ts';
+import { bodyOf, isContent, splitBefore } from '../rows.ts';
 import { plainValue } from '../scalars.ts';
+import { parseYaml } from '../yaml.ts';
 
 /** A place in a document. Unlike in a field's `Path`, a list's entry goes by its position. */
 export type Address = readonly (string | number)[];
-
-const BARE_WORD: ScalarTag = { tag: '!bare', default: true, test: /^/, resolve: plainValue };
-
-/** Reads scalars as Helm and kubectl do. JSON is YAML too. */
-export function syntaxOf(text: string, keepSourceTokens = false): Document.Parsed[] {
-  const options = { schema: 'failsafe', customTags: [BARE_WORD], merge: true, uniqueKeys: false, keepSourceTokens };
-  return parseAllDocuments(text, { ...options, prettyErrors: false, logLevel: 'error' }) as Document.Parsed[];
-}
-
-export function contentOf(document: Document.Parsed): unknown {
-  try {
-    return document.errors.length > 0 ? undefined : document.toJS({ maxAliasCount: 10_000 });
-  } catch {
-    // An alias has no anchor, or aliases expand without bound.
-    return undefined;
-  }
-}
 
 const withRepeatedKey = new WeakSet<object>();
 
@@ -31,26 +16,45 @@ export function repeatsKey(content: object): boolean {
   return withRepeatedKey.has(content);
 }
 
-function read(document: Document.Parsed): unknown {
-  const content = contentOf(document);
-  visit(document, {
-    Map(_, { items }) {
-      if (isMap(content) && new Set(items.map(({ key }) => String(key))).size < items.length)
-        withRepeatedKey.add(content);
-    },
+/** The rows of each document, counted as YAML counts them: one that `---` starts may be empty. */
+function rowsOfDocuments(text: string): string[][] {
+  let hasEnded = false;
+  const parts = splitBefore({ rows: bodyOf(text).split('\n'), firstLine: 1 }, (row) => {
+    const starts = hasEnded || /^---(?!\S)/.test(row);
+    hasEnded = /^\.\.\.(?!\S)/.test(row);
+    return starts;
   });
-  return content;
+  return parts.map(({ rows }) => rows).filter((rows) => rows.some((row) => isContent(row) && !row.startsWith('%')));
+}
+
+function read(rows: string[], aliased: { values: number }): unknown {
+  let repeats = false;
+  const onRepeatedKey = (): void => {
+    repeats = true;
+  };
+  try {
+    const content = parseYaml({ rows, firstLine: 1 }, { aliased, plainValue, onRepeatedKey }).value ?? null;
+    if (repeats && isMap(content)) withRepeatedKey.add(content);
+    return content;
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
+  }
 }
 
 const parsed = new LRUCache<string, unknown[]>({
   maxSize: 32_000_000,
   sizeCalculation: (_, text) => text.length + 1,
-  memoMethod: (text) => syntaxOf(text).map(read),
+  memoMethod: (text) => {
+    const aliased = { values: 0 };
+    return rowsOfDocuments(text).map((rows) => read(rows, aliased));
+  },
 });
 
-/** Each document's content, or `undefined` for one that is not valid. */
+/** Each document's content as Helm and kubectl read it, or `undefined` for one that is not valid. */
 export function documentsIn(text: string): unknown[] {
-  return parsed.memo(text);
+  // A text whose lines end in bare carriage returns could be read, but not rewritten.
+  return /^[^\n\r]*\r(?!\n)/.test(text) ? [undefined] : parsed.memo(text);
 }
 
 /** Whatever follows `name:`. It rules out most files far sooner than parsing does. */

@@ -1,4 +1,5 @@
-import { isCollection, isScalar, isSeq, type ParsedNode, type YAMLMap, type YAMLSeq } from 'yaml';
+import type { ParsedNode, YAMLMap, YAMLSeq } from 'yaml';
+import { isCollection, isScalar, isSeq } from './syntax.ts';
 
 export type Collection = YAMLMap.Parsed | YAMLSeq.Parsed;
 

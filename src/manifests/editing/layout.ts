@@ -1,7 +1,8 @@
-import { isScalar, isSeq, type ParsedNode } from 'yaml';
+import type { ParsedNode } from 'yaml';
 import { isMap } from '../../kube/object.ts';
 import { writeYaml } from '../write.ts';
 import { type Collection, type Entry, endOf, isBlock, isEmpty } from './entries.ts';
+import { isScalar, isSeq } from './syntax.ts';
 
 function flowYaml(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(flowYaml).join(', ')}]`;

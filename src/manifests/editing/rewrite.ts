@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isCollection, isMap as isMapNode, isSeq, type ParsedNode, type YAMLMap, type YAMLSeq } from 'yaml';
+import type { Document, ParsedNode, YAMLMap, YAMLSeq } from 'yaml';
 import { isMap, type JsonMap } from '../../kube/object.ts';
-import { contentOf, get, syntaxOf } from './documents.ts';
+import { mendIndentation } from '../spans.ts';
+import { documentsIn, get } from './documents.ts';
 import { type Collection, type Entry, entriesOf } from './entries.ts';
 import { Layout } from './layout.ts';
+import { isCollection, isMapNode, isSeq, syntaxOf } from './syntax.ts';
 
 /** Changes only the parts of a node that differ, so that the rest keeps its comments and layout. */
 function update(layout: Layout, node: ParsedNode | null, old: unknown, value: unknown): boolean {
@@ -50,11 +52,20 @@ function updateList(layout: Layout, node: YAMLSeq.Parsed, old: unknown[], value:
   return true;
 }
 
+/** kubectl reads some indentation that the library does not. */
+function withSyntax(written: string, index: number): [text: string, document?: Document.Parsed] {
+  const document = syntaxOf(written)[index];
+  if (!document?.errors.length || documentsIn(written)[index] === undefined) return [written, document];
+  const text = mendIndentation(written.split('\n')).rows.join('\n');
+  return [text, syntaxOf(text)[index]];
+}
+
 /** The text of a YAML or JSON file, with the fewest changes that give one of its documents this content. */
-export function rewrite(text: string, index: number, content: unknown): string {
-  const document = syntaxOf(text, true)[index];
+export function rewrite(written: string, index: number, content: unknown): string {
+  const [text, document] = withSyntax(written, index);
   const layout = new Layout(text);
   const root = document?.contents ?? null;
-  if (!update(layout, root, document && contentOf(document), content)) layout.replaceRoot(root, content);
+  const old = document?.errors.length === 0 ? documentsIn(written)[index] : undefined;
+  if (!update(layout, root, old, content)) layout.replaceRoot(root, content);
   return layout.result();
 }

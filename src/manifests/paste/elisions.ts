@@ -1,10 +1,14 @@
-import { indentOf, isContent, type LineRange, rowsInStrings } from '../rows.ts';
+import { indentOf, isContent, type LineRange } from '../rows.ts';
 import { isElision } from '../scalars.ts';
+import { rowsInStrings } from '../spans.ts';
 
 export interface Elided extends LineRange {
   /** The lines where something is left out, with how deep it may lie. That is -1 for a missing value. */
   gaps: Map<number, number>;
 }
+
+/** Most rows, which this tells at little cost. */
+const FIELD_OR_ENTRY = /^ *(?:\w|- )/;
 
 /** kubectl folds long unquoted text, so a deeper row after such a value is more of that value. */
 function continuesText(row: string, previous: string): boolean {
@@ -15,7 +19,9 @@ function continuesText(row: string, previous: string): boolean {
 /** Blanks the rows that only say "something is left out here". Only in a paste can a comment say that. */
 export function takeElisions({ rows, firstLine }: LineRange, isPaste: boolean): Elided {
   const isElisionRow = (row: string): boolean =>
-    (isPaste || isContent(row)) && isElision(row.trim().replace(/^(?:#|\/\/) ?|,$|(?<=[.…]) +#.*/g, ''));
+    !FIELD_OR_ENTRY.test(row) &&
+    (isPaste || isContent(row)) &&
+    isElision(row.trim().replace(/^(?:#|\/\/) ?|,$|(?<=[.…]) +#.*/g, ''));
   const gaps = new Map<number, number>();
   if (!rows.some(isElisionRow)) return { rows, firstLine, gaps };
 

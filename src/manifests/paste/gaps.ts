@@ -4,7 +4,8 @@ import { childSchema, entryKey, itemSchema, knownSchema, type Schema } from '../
 import { builtinVersion, successorOf } from '../api-versions.ts';
 import { objectsIn } from '../documents.ts';
 import { identify } from '../identify.ts';
-import { type Fallback, type Lines, type Located, linesAt, type Manifest, startOf } from '../manifest.ts';
+import { insideOf, type Lines, linesAt, startOf } from '../lines.ts';
+import type { Fallback, Located, Manifest } from '../manifest.ts';
 import { indentOf } from '../rows.ts';
 import { GAP } from '../scalars.ts';
 import type { Elided } from './elisions.ts';
@@ -16,9 +17,10 @@ function markGaps({ value, lines }: Located, from: number, to: number, document:
   for (let line = from; line < to; line++) depth = Math.max(depth, document.gaps.get(line) ?? -1);
   if (depth < 0) return value;
   if (value === null) return /:\s+(?:null|~)/i.test(rowAt(lines)) ? null : GAP;
-  const children = typeof lines === 'number' ? [] : [...lines.inside];
+  const children = [...insideOf(lines)];
   const first = children[0]?.[1];
-  if (first === undefined) return value;
+  // A merge may have put a scalar in place of what is written.
+  if (first === undefined || typeof value !== 'object') return value;
   const isOneLine = startOf(first) === startOf(lines) && !/^ *-/.test(rowAt(first));
   if (Array.isArray(value) && (isOneLine || depth < indentOf(rowAt(first)))) return value;
   const holder = value as Record<string | number, unknown>;

@@ -1,5 +1,5 @@
 import { GET_YAML, lostIndentation, Problem } from '../problem.ts';
-import { isContent, type LineRange } from '../rows.ts';
+import { contentBefore, isContent, type LineRange } from '../rows.ts';
 import { hasNote } from '../scalars.ts';
 
 export const TABLE_HEAD = /^(?:NAME(?:SPACE)?|LAST SEEN|REVISION)\s+[A-Z]/;
@@ -34,18 +34,19 @@ export function refuseMarks(text: string, line: number, isKey: boolean): void {
 
 /** Refuses text that is something else than a manifest, even where it would parse as YAML. */
 export function refuseMistakes({ rows, firstLine }: LineRange): void {
-  let [previous, atMargin] = ['', '-'];
-  for (const [index, row] of rows.entries()) {
-    if (!isContent(row)) continue;
+  let atMargin = '-';
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows[index] as string;
+    if (row.startsWith(' ') || !isContent(row)) continue;
     const line = firstLine + index;
-    const other = row.startsWith(' ') ? undefined : OTHER_TEXTS.find(([pattern]) => pattern.test(row));
+    const other = OTHER_TEXTS.find(([pattern]) => pattern.test(row));
     if (other) throw new Problem(line, other[1]);
+    const previous = rows[contentBefore(rows, index)] ?? '';
     const followsOpening = /^(?:metadata|spec|data):\s*$/.test(previous);
     if (followsOpening && /^\w[\w./-]*:/.test(row) && !MAY_FOLLOW_EMPTY.test(row)) throw lostIndentation(line);
     // A list cannot start under these keys, nor after a map has.
     const endsMap = previous.startsWith(' ') && !atMargin.startsWith('-');
     if (row.startsWith('-') && row !== '---' && (followsOpening || endsMap)) throw new Problem(line, DIFF);
-    previous = row;
-    if (!row.startsWith(' ')) atMargin = row;
+    atMargin = row;
   }
 }

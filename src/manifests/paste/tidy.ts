@@ -1,5 +1,6 @@
 import { splitAtSeparators } from '../documents.ts';
-import { dedent, indentOf, isContent, type LineRange, rowsInStrings, splitBefore } from '../rows.ts';
+import { dedent, indentOf, isContent, type LineRange, splitBefore } from '../rows.ts';
+import { rowsInStrings } from '../spans.ts';
 import { unfence } from './fences.ts';
 import { SENTENCE, TABLE_HEAD } from './mistakes.ts';
 
