@@ -1,4 +1,4 @@
-import pMap from 'p-map';
+import pMap, { pMapIterable } from 'p-map';
 import type { Answer } from '../diagnosis/answer.ts';
 import type { Inspection } from '../diagnosis/evidence.ts';
 import type { Finding } from '../diagnosis/finding.ts';
@@ -32,6 +32,8 @@ import { isSyncedFrom } from './synced-source.ts';
 
 /** The API server takes this many requests at once on one connection. */
 const CONCURRENT_OBJECTS = 100;
+/** How many objects may have been read, and wait to be judged. */
+const READ_AHEAD = 300;
 const MANY_OBJECTS = 20;
 
 export interface CheckOptions {
@@ -58,6 +60,12 @@ export interface CheckAnswer extends Answer {
 }
 
 type Checked = Answer & Pick<CheckAnswer, 'via' | 'ignored' | 'skipped'>;
+
+/** A manifest, and the read of its live object. */
+interface Started {
+  manifest: Manifest;
+  reading: Promise<KubeObject | undefined>;
+}
 
 function outcomeOf({ fields, cause }: Answer): CheckAnswer['outcome'] {
   if (fields.some(({ fate }) => fate === 'will-revert')) return 'will-revert';
@@ -128,13 +136,13 @@ async function isToolsSource(
 }
 
 async function checkOne(
-  manifest: Manifest,
+  { manifest, reading }: Started,
   options: CheckOptions,
   context: ClusterContext,
   reader: ClusterReader,
 ): Promise<Checked> {
   const mine = manifest.object;
-  const [live] = await Promise.all([liveCounterpart(mine, options.namespace, context), reader.schema(refOf(mine))]);
+  const live = await reading;
   if (!live && manifest.partial)
     return unchecked(manifest, options, context, 'The file holds only part of it, and the object itself is not there.');
   if (live) requireKnownContainers(live, manifest);
@@ -191,6 +199,18 @@ async function checkOne(
   return redactAnswer(checked, diagnosis, inspection.evidence, context);
 }
 
+/** Makes the reads that judging will need, while the schema is still on the way. Most serve the other objects too. */
+async function readBeside(
+  live: KubeObject,
+  manifest: Manifest,
+  context: ClusterContext,
+  reader: ClusterReader,
+): Promise<void> {
+  const askedFields = changesMade(live, manifest, knownSchema(refOf(live)), 'patch').map(({ path }) => path);
+  const options = { askedFields, reader: reader.ahead(), exactSchema: false, guesses: false };
+  await inspect(live, { ...context, redactor: undefined }, options);
+}
+
 /** For each object in the person's files: which changes will stay, which will be reverted, and what to do instead. */
 export async function check(
   manifests: Manifest[],
@@ -206,14 +226,25 @@ export async function check(
   );
   const reader = createReader({ ...context, source });
   let done = 0;
-  async function answerFor(manifest: Manifest): Promise<CheckAnswer> {
-    const answer = await checkOne(manifest, options, context, reader).catch(
+  async function start(manifest: Manifest, index: number): Promise<Started> {
+    const { object } = manifest;
+    const reading = liveCounterpart(object, options.namespace, context);
+    // Whatever fails here is met again when the object is judged, if that needs the read.
+    reader.schema(refOf(object)).catch(() => {});
+    if (index === 0) reading.then((live) => live && readBeside(live, manifest, context, reader)).catch(() => {});
+    await reading.catch(() => {});
+    return { manifest, reading };
+  }
+  async function answerFor(started: Started): Promise<CheckAnswer> {
+    const { manifest } = started;
+    const answer = await checkOne(started, options, context, reader).catch(
       ifUnreadable(({ message }) => unchecked(manifest, options, context, message)),
     );
     options.onProgress?.(++done);
     return { ...answer, at: { file: manifest.file, line: manifest.line }, outcome: outcomeOf(answer) };
   }
-  const answers = await pMap(manifests, answerFor, { concurrency: CONCURRENT_OBJECTS });
+  const started = pMapIterable(manifests, start, { concurrency: CONCURRENT_OBJECTS, backpressure: READ_AHEAD });
+  const answers = await pMap(started, answerFor, { concurrency: CONCURRENT_OBJECTS });
   const isDeploy = answers.some(({ via }) => via === 'deploy');
   return answers.map((answer) =>
     isDeploy && answer.object.kind === 'Secret' && answer.outcome === 'unknown' ? { ...answer, skipped: true } : answer,

@@ -1,8 +1,10 @@
-import { type CheckAnswer, check } from '../app/check.ts';
+import { type CheckAnswer, type CheckOptions, check } from '../app/check.ts';
 import type { CommandNamed } from '../app/command.ts';
 import { notable, tally, verdictOf } from '../document/check.ts';
 import { reportParts } from '../document/report.ts';
+import type { ClusterContext } from '../evidence/context.ts';
 import { fileText, readManifestFiles } from '../manifests/files.ts';
+import type { Manifest } from '../manifests/manifest.ts';
 import { count, listOf } from '../util/text.ts';
 import { requireOneStdin, withContext } from './context.ts';
 import { gitRemotes } from './git-remotes.ts';
@@ -30,6 +32,24 @@ function annotations({ outcome, at, cause, fields }: CheckAnswer): string[] {
   );
 }
 
+function checkWithProgress(
+  manifests: Manifest[],
+  options: CheckOptions,
+  context: ClusterContext,
+): Promise<CheckAnswer[]> {
+  let done = 0;
+  return withProgress(
+    () => `Checked ${done} of ${count(manifests.length, 'object')}`,
+    (draw) => {
+      function onProgress(now: number): void {
+        done = now;
+        draw();
+      }
+      return check(manifests, { ...options, onProgress }, context);
+    },
+  );
+}
+
 export async function runCheck(command: CommandNamed<'check'>): Promise<void> {
   const { files, from, via, namespace, strict, output, verbose } = command;
   requireOneStdin([...files, ...from]);
@@ -37,21 +57,15 @@ export async function runCheck(command: CommandNamed<'check'>): Promise<void> {
   const known = ignore
     ? (await import('../app/ignore-file.ts')).parseIgnoreFile(await fileText(ignore), ignore)
     : undefined;
-  const manifests = await readManifestFiles(files);
-  let done = 0;
-  const answers = await withProgress(
-    () => `Checked ${done} of ${count(manifests.length, 'object')}`,
-    (draw) => {
-      function onProgress(now: number): void {
-        done = now;
-        draw();
-      }
-      const options = { via, namespace, isIgnored: known?.isIgnored, remotesOf: gitRemotes(), onProgress };
-      return withContext({ ...command, recorded: !via || via === 'deploy' }, (context) =>
-        check(manifests, options, context),
-      );
-    },
+  const options = { via, namespace, isIgnored: known?.isIgnored, remotesOf: gitRemotes() };
+  const reading = readManifestFiles(files);
+  const checking = withContext({ ...command, recorded: !via || via === 'deploy' }, async (context) =>
+    checkWithProgress(await reading, options, context),
   );
+  // A mistake in a file is told, whatever is wrong with the cluster.
+  checking.catch(() => {});
+  await reading;
+  const answers = await checking;
 
   if (output === 'json') printJson(answers);
   else

@@ -1,10 +1,11 @@
 import { open, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, messageOf, UserError } from '../util/errors.ts';
+import { withPauses } from '../util/pause.ts';
 import { utf8Text } from '../util/utf8.ts';
 import { checkSize } from './limits.ts';
 import type { Fallback, Manifest } from './manifest.ts';
-import { readManifests } from './read.ts';
+import { manifestsIn } from './read.ts';
 
 export const STANDARD_INPUT = 'standard input';
 /** Files that have a manifest's header, but are read by a tool and never sent to a cluster. */
@@ -49,13 +50,18 @@ function holdsManifest(text: string): boolean {
   return keys.filter((key) => new RegExp(`${before}["']?${key}`, 'm').test(text)).length >= 2 && !TOOL_FILE.test(text);
 }
 
+/** It pauses, so that a handshake with the cluster can go on meanwhile. */
+function read(text: string, file: string, fallback?: Fallback): Promise<Manifest[]> {
+  return withPauses(manifestsIn(text, file, fallback));
+}
+
 /** A file of any other name may be a picture, a template, or a page that only quotes a manifest. */
 async function readEntry(path: string, fallback?: Fallback): Promise<Manifest[]> {
   const isNamedSo = isManifestName(path);
   const text = await (isNamedSo ? fileText(path) : fileText(path).catch(() => ''));
   const start = /^(?!---) *[^\s#].*/m.exec(text)?.[0] ?? '';
   const isPlain = /^ *(?:\w+:|[{[])/.test(start) && !/^```|^[^"'#\n]*\{[{%]/m.test(text);
-  return holdsManifest(text) && (isNamedSo || isPlain) ? readManifests(text, path, fallback) : [];
+  return holdsManifest(text) && (isNamedSo || isPlain) ? read(text, path, fallback) : [];
 }
 
 /** Links to folders are not followed, so the walk always ends. */
@@ -72,9 +78,8 @@ async function readFolder(folder: string, fallback?: Fallback): Promise<Manifest
 }
 
 async function readPath(path: string, fallback?: Fallback): Promise<Manifest[]> {
-  if (path === '-') return readManifests(await textOf(process.stdin, STANDARD_INPUT), STANDARD_INPUT, fallback);
-  if (!(await stat(path).catch(cannotRead(path))).isDirectory())
-    return readManifests(await fileText(path), path, fallback);
+  if (path === '-') return read(await textOf(process.stdin, STANDARD_INPUT), STANDARD_INPUT, fallback);
+  if (!(await stat(path).catch(cannotRead(path))).isDirectory()) return read(await fileText(path), path, fallback);
   const found = await readFolder(path, fallback);
   if (found.length === 0) throw new UserError(`${path} holds no manifests. Check the path.`);
   return found;

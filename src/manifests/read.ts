@@ -1,4 +1,5 @@
 import { UserError } from '../util/errors.ts';
+import { atOnce, mapInSteps, type Steps } from '../util/pause.ts';
 import { documentsOf, objectsIn, splitListItems } from './documents.ts';
 import { identify } from './identify.ts';
 import { looksLikeJson, parseJson } from './json.ts';
@@ -18,7 +19,7 @@ const HELM_SOURCE = /^# Source: \S+\/templates\//m;
 /** Most scalars are like this, and so are neither marked nor an elision. */
 const ONE_WORD = /^\w[\w./:=-]*$/;
 
-function readBody(body: string, file: string, fallback?: Fallback): Manifest[] {
+function* readBody(body: string, file: string, fallback?: Fallback): Steps<Manifest[]> {
   const aliased = { values: 0 };
 
   function read(source: LineRange, { isPaste }: { isPaste: boolean }): Manifest[] {
@@ -48,7 +49,7 @@ function readBody(body: string, file: string, fallback?: Fallback): Manifest[] {
     }
   }
 
-  const whole = Array.from(documentsOf(body), readIfWhole);
+  const whole = yield* mapInSteps(documentsOf(body), readIfWhole);
   if (whole.length > 0 && whole.every((manifests) => manifests !== undefined)) return whole.flat();
 
   const all = { rows: body.split('\n'), firstLine: 1 };
@@ -64,14 +65,18 @@ function readBody(body: string, file: string, fallback?: Fallback): Manifest[] {
 }
 
 /** The objects in a file or paste. `fallback` names the object that a bare patch is about. */
-export function readManifests(text: string, file: string, fallback?: Fallback): Manifest[] {
+export function* manifestsIn(text: string, file: string, fallback?: Fallback): Steps<Manifest[]> {
   checkSize(text.length, file);
   try {
     const body = bodyOf(text);
     checkLineCount(body);
-    const manifests = readBody(body, file, fallback);
+    const manifests = yield* readBody(body, file, fallback);
     return HELM_SOURCE.test(body) ? manifests.map((each) => ({ ...each, isRendered: true })) : manifests;
   } catch (error) {
     throw error instanceof Problem ? new UserError(`${file}, line ${error.line}: ${error.message}`) : error;
   }
+}
+
+export function readManifests(text: string, file: string, fallback?: Fallback): Manifest[] {
+  return atOnce(manifestsIn(text, file, fallback));
 }

@@ -21,7 +21,7 @@ export function pause(sliceMs = 20): Promise<void> | undefined {
 export type Steps<Result = void> = Generator<void, Result>;
 
 /** `map`, with a step for each item. */
-export function* mapInSteps<Item, Result>(items: readonly Item[], map: (item: Item) => Result): Steps<Result[]> {
+export function* mapInSteps<Item, Result>(items: Iterable<Item>, map: (item: Item) => Result): Steps<Result[]> {
   const results: Result[] = [];
   for (const item of items) yield void results.push(map(item));
   return results;

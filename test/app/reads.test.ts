@@ -73,6 +73,21 @@ describe('kube-dns with no file', async () => {
   });
 });
 
+test("a check makes its reads while the cluster's schema is on the way", async () => {
+  const live = deployment('web');
+  const { context, trips } = distant([live]);
+  let before;
+  context.source.schema = async () => {
+    for (let turn = 0; turn < 30; turn++) await setImmediate();
+    before ??= trips.flat();
+  };
+  const mine = { ...live, spec: { ...live.spec, replicas: 9 } };
+  const [{ fields }] = await check(readManifests(JSON.stringify(mine), 'web.json'), {}, context);
+  expect(fields).toMatchObject([{ path: 'spec.replicas', fate: 'will-stay' }]);
+  expect(before).toContain('list HorizontalPodAutoscaler');
+  expect(trips.flat()).toEqual(before);
+});
+
 describe('a check of one workload in each of 30 namespaces', () => {
   const inTeam = (index, object) => ({ ...object, metadata: { name: 'web', namespace: `team-${index}` } });
   const workloads = (replicas) =>

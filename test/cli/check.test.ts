@@ -1,4 +1,6 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { stringify } from 'yaml';
@@ -146,6 +148,19 @@ describeLab('addon-why check', () => {
     expect(status).toBe(1);
     expect(stdout).toContain('31 objects: 1 will revert, 0 uncertain, 30 will stay.');
     expect(stdout).toMatch(/^::error file=.*a%2Cb.yaml,line=\d+,title=addon-why::.*will-revert/m);
+  });
+
+  it('tells a mistake in a file, whatever is wrong with the cluster', async () => {
+    const silent = createServer().listen(0, '127.0.0.1').unref();
+    await once(silent, 'listening');
+    const hanging = join(lab.dir, 'hanging');
+    const address = `127.0.0.1:${silent.address().port}`;
+    writeFileSync(hanging, readFileSync(lab.kubeconfig, 'utf8').replace(/127\.0\.0\.1:\d+/, address));
+    for (const KUBECONFIG of ['', hanging]) {
+      const { status, stderr } = await run('kind: [', '', { KUBECONFIG });
+      expect([status, stderr]).toEqual([2, expect.stringMatching(/^addon-why: standard input, line 1: .*\n$/)]);
+    }
+    expect((await run(withFlag, '', { KUBECONFIG: '' })).stderr).toMatch(/kubeconfig/i);
   });
 
   it('gives the same fates from files', async () => {
