@@ -1,10 +1,9 @@
 import type { GoogleAuth } from 'google-auth-library';
 import type { Cluster } from '../cluster/fleet.ts';
-import { googleAuth, unlessAborted } from '../cluster/google-auth.ts';
+import { googleAuth, googleReason, unlessAborted } from '../cluster/google-auth.ts';
 import type { AuditLog, Found } from '../evidence/audit-log.ts';
 import { listAt, numberAt, textAt } from '../kube/path.ts';
-import { scrubCredentials } from '../redaction/text.ts';
-import { messageOf, UserError } from '../util/errors.ts';
+import { UserError } from '../util/errors.ts';
 import { sharingWork } from '../util/share.ts';
 import { code } from '../util/text.ts';
 import { MINUTE_MS } from '../util/time.ts';
@@ -97,5 +96,5 @@ function refusal(project: string, status: number | undefined, error: unknown): U
     status === 403
       ? `Grant \`roles/logging.viewer\` on project ${code(project)} to the account that addon-why runs as.`
       : 'Check the Google credentials, and that Cloud Logging can be reached.';
-  return new UserError(`${scrubCredentials(messageOf(error)).slice(0, 300).replace(/\.$/, '')}. ${advice}`);
+  return new UserError(`${googleReason(error)}. ${advice}`);
 }

@@ -1,5 +1,5 @@
 import type { AuditLog } from '../evidence/audit-log.ts';
-import { DAY_MS, iso } from '../util/time.ts';
+import { DAY_MS, iso, MINUTE_MS } from '../util/time.ts';
 import { ADDON_MANAGER_ACCOUNT, type Entry, entryOf } from './entry.ts';
 import { LOOKBACK_DAYS, objectTerms, quoted } from './filter.ts';
 
@@ -14,7 +14,7 @@ const MAX_ENTRIES = 300;
 /** Enough to look past a few failed writes and dry runs. */
 const FEW_ENTRIES = 20;
 /** The addon manager has made several passes by then. */
-const AFTERMATH_MS = 15 * 60_000;
+const AFTERMATH_MS = 15 * MINUTE_MS;
 
 export interface ObjectLog {
   /** The writes up to a time. */

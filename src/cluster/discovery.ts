@@ -1,5 +1,4 @@
 import { builtinKinds } from '../kube/builtin-kinds.ts';
-import { sameKind } from '../kube/object.ts';
 import type { KindInfo } from '../kube/query.ts';
 import type { KubeApi } from './api.ts';
 import { statusOf } from './api-error.ts';
@@ -47,18 +46,17 @@ export async function discover(api: KubeApi): Promise<Discovery> {
   const stale = new Set<string>();
   for (const { metadata, versions = [] } of [...core, ...named]) {
     const group = metadata?.name ?? '';
-    const ofGroup: KindInfo[] = [];
+    const seen = new Set<string>();
     for (const { version, freshness, resources } of versions) {
       if (freshness === 'Stale') stale.add(group);
       for (const { resource, responseKind, scope, shortNames, verbs } of resources ?? []) {
-        if (!responseKind || !verbs?.includes('list')) continue;
+        if (!responseKind || !verbs?.includes('list') || seen.has(responseKind.kind)) continue;
         const { kind } = responseKind;
-        if (ofGroup.some((known) => sameKind(known, { group, kind }))) continue;
+        seen.add(kind);
         const namespaced = scope === 'Namespaced';
-        ofGroup.push({ group, kind, version, plural: resource, shortNames: shortNames ?? [], namespaced });
+        kinds.push({ group, kind, version, plural: resource, shortNames: shortNames ?? [], namespaced });
       }
     }
-    kinds.push(...ofGroup);
   }
   return { kinds, covers: (group) => !stale.has(group) };
 }

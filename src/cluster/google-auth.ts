@@ -26,6 +26,11 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise
   return Promise.race([work, aborted.then(() => Promise.reject(signal.reason))]);
 }
 
+/** The library's error, short and safe enough to quote, with no full stop. */
+export function googleReason(error: unknown): string {
+  return scrubCredentials(messageOf(error)).slice(0, 300).replace(/\.$/, '');
+}
+
 async function fetchToken(): Promise<Token> {
   const client = await (await googleAuth('unused', GKE_SCOPES)).getClient();
   const { token } = await client.getAccessToken();
@@ -37,8 +42,7 @@ async function fetchToken(): Promise<Token> {
 export async function googleLogin(cluster: string, timeout: number): Promise<Token> {
   const deadline = AbortSignal.timeout(timeout);
   return unlessAborted(fetchToken(), deadline).catch((error: unknown) => {
-    const cause = deadline.aborted ? `no reply within ${timeout / 1000} s` : messageOf(error);
-    const reason = scrubCredentials(cause).slice(0, 300).replace(/\.$/, '');
+    const reason = deadline.aborted ? `no reply within ${timeout / 1000} s` : googleReason(error);
     throw new UserError(
       `Google gave no token for cluster \`${cluster}\`: ${reason}. Check Workload Identity, or GOOGLE_APPLICATION_CREDENTIALS.`,
     );

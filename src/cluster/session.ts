@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import { createSecureContext } from 'node:tls';
-
 import { LRUCache } from 'lru-cache';
 import { WALL_CLOCK } from './cached.ts';
 import { type Credentials, logIn } from './credentials.ts';

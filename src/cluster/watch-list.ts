@@ -64,7 +64,7 @@ export async function listInPages(
     for (;;) {
       const page = pageParser();
       let hasNext = false;
-      for await (const chunk of arriving<Buffer>(await response, SILENCE_MS, 'A list stopped halfway.')) {
+      for await (const chunk of arriving(await response, SILENCE_MS, 'A list stopped halfway.')) {
         signal.throwIfAborted();
         patience.refresh();
         const items = page.itemsIn(chunk);
@@ -83,7 +83,7 @@ export async function listInPages(
 }
 
 /** A response as it arrives. The time that the reader takes does not count as silence. */
-export async function* arriving<Chunk>(body: Readable, silenceMs: number, complaint: string): AsyncGenerator<Chunk> {
+export async function* arriving(body: Readable, silenceMs: number, complaint: string): AsyncGenerator<Buffer> {
   const deadline = (): NodeJS.Timeout => setTimeout(() => body.destroy(new ApiError(complaint, 0)), silenceMs);
   let silence = deadline();
   try {

@@ -90,7 +90,7 @@ function readEvents(lines: string[], kind: KindInfo, from: string): Batch & { fa
 /** readline would hand over a last line that was cut short, and would read ahead of a slow database without limit. */
 async function* linesOf(body: Readable, idleMs: number): AsyncGenerator<string[]> {
   const rest: Buffer[] = [];
-  for await (const chunk of arriving<Buffer>(body, idleMs, 'The watch went silent.')) {
+  for await (const chunk of arriving(body, idleMs, 'The watch went silent.')) {
     // Each line is decoded by itself, or whatever is kept of it would keep the whole chunk in memory.
     const lines = [];
     let start = 0;

@@ -1,12 +1,12 @@
 import type { Gap } from '../diagnosis/evidence.ts';
 import type { ObjectRef } from '../kube/object.ts';
-import { iso } from '../util/time.ts';
+import { iso, MINUTE_MS } from '../util/time.ts';
 import type { ClusterGap, HistoryFilter, Period } from './records.ts';
 import { AT_MOST, IN_CLUSTERS, IN_NAMESPACES, IS_KIND, objectParameters, scopeParameters } from './rows.ts';
 import type { Sql } from './sql.ts';
 
 /** A live watch moves its cursor about once a minute, even when nothing changes. */
-const STALE_MS = 3 * 60_000;
+const STALE_MS = 3 * MINUTE_MS;
 
 /** A gap is stored once it is certain. Until then it is a cursor that has a problem or has stopped moving. */
 const OPEN_GAPS = `
@@ -33,11 +33,11 @@ export function gapsIn(sql: Sql, { from, to }: Period, scope: HistoryFilter): Cl
   const joined: (GapRow & { kinds: Set<string> })[] = [];
   for (const row of rows) {
     // An open gap takes in no closed one: a kind that is always refused would hide every outage.
-    const same = joined.findLast(({ cluster, ended_at, reason }) =>
-      cluster === row.cluster && row.ended_at === null
-        ? ended_at === null && reason === row.reason
-        : cluster === row.cluster && ended_at !== null && ended_at >= row.began_at,
-    );
+    const same = joined.findLast(({ cluster, ended_at, reason }) => {
+      if (cluster !== row.cluster) return false;
+      if (row.ended_at === null) return ended_at === null && reason === row.reason;
+      return ended_at !== null && ended_at >= row.began_at;
+    });
     if (!same) joined.push({ ...row, kinds: new Set([row.kind]) });
     else if (same.ended_at && row.ended_at) same.ended_at = Math.max(same.ended_at, row.ended_at);
     same?.kinds.add(row.kind);

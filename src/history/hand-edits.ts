@@ -2,6 +2,7 @@ import type { Recorded } from '../diagnosis/evidence.ts';
 import type { ObjectRef } from '../kube/object.ts';
 import { apartFrom, overlapFinder } from '../kube/overlap.ts';
 import { iso } from '../util/time.ts';
+import { isChunked } from './chunks.ts';
 import { isUnsigned } from './detect/live-edits.ts';
 import { loadObject } from './objects.ts';
 import type { StoredChange } from './records.ts';
@@ -49,7 +50,7 @@ export function handEdited(sql: Sql, cluster: string, namespaces?: string[]): Ob
   return sql.map(
     `SELECT ${LOCATION} FROM objects o CROSS JOIN bodies ON object_id = o.id
      WHERE cluster = @cluster AND deleted_at IS NULL AND ${IN_NAMESPACES}
-       AND (instr(standing, '"madeBy":"hand"') OR instr(standing, '"takenFrom"') OR standing LIKE '{%')`,
+       AND (instr(standing, '"madeBy":"hand"') OR instr(standing, '"takenFrom"') OR ${isChunked('standing')})`,
     { ...scopeParameters({ namespaces }), cluster },
     (row: LocationRow) => locationFrom(row).object,
   );

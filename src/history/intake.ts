@@ -30,7 +30,7 @@ export interface SinkOptions {
   onOddObject(object: KubeObject, error: unknown): void;
 }
 
-/** An answer takes many turns of the event loop, and may wait for one slice in each. */
+/** How long recording runs between pauses. It is short, since an answer may wait that long in each of its many turns. */
 export const SLICE_MS = 3;
 
 export function setAside({ onOddObject }: SinkOptions, object: KubeObject, error: unknown): undefined {

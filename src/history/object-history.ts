@@ -40,7 +40,6 @@ type ChangeRow = Pick<StoredChange, 'version' | 'action'> & { made_at: number; w
 const CHANGES = `SELECT * FROM changes WHERE object_id = ${OBJECT_ID} ORDER BY id DESC ${AT_MOST}`;
 const LATEST = `${REVERTS} WHERE object_id = ${OBJECT_ID} ORDER BY r.id DESC ${AT_MOST}`;
 const REPLACED = `${SUPERSEDED} WHERE object_id = ${OBJECT_ID} AND action = 'replaced' ORDER BY r.id DESC ${AT_MOST}`;
-
 const DOUBTFUL = `${SUPERSEDED} WHERE object_id = ${OBJECT_ID} AND action = 'doubtful' ORDER BY r.id DESC ${AT_MOST}`;
 
 /** How many of the latest writes it takes to pass 1 MB, if that is ten or more. */

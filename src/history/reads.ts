@@ -128,7 +128,7 @@ export function readsOn(sql: Sql) {
     /** From this time on, no revert in the scope has been removed. */
     completeSince: (scope: HistoryFilter = {}): number =>
       sql.value(
-        `SELECT coalesce(max(revert_dropped_at) + 1, 0) AS at FROM (SELECT revert_dropped_at FROM beginning UNION ALL
+        `SELECT coalesce(max(revert_dropped_at) + 1, 0) FROM (SELECT revert_dropped_at FROM beginning UNION ALL
          SELECT revert_dropped_at FROM objects WHERE revert_dropped_at IS NOT NULL AND ${IN_SCOPE})`,
         scopeParameters(scope),
       ) ?? 0,
@@ -150,7 +150,7 @@ export function readsOn(sql: Sql) {
     records: (cluster: string) => count('FROM cursors WHERE cluster = @cluster', { cluster }) > 0,
     /** When recording began for a kind, in one namespace or else in all. */
     watchedSince(cluster: string, kind: Omit<ObjectRef, 'name'>): number | undefined {
-      const first = `SELECT min(first_listed_at) AS at FROM cursors WHERE ${IS_KIND} AND namespace IN ('', @namespace)`;
+      const first = `SELECT min(first_listed_at) FROM cursors WHERE ${IS_KIND} AND namespace IN ('', @namespace)`;
       return sql.value(first, objectParameters(cluster, { ...kind, name: '' }));
     },
     /** When the object was created, if it is of a watched kind and exists now. */

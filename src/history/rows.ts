@@ -16,6 +16,8 @@ export const LOCATION = 'o.cluster, o.api_group, o.kind, o.namespace, o.name';
 export const REVERTS = `SELECT r.*, ${LOCATION} FROM reverts r JOIN objects o ON o.id = r.object_id`;
 export const SUPERSEDED = `SELECT r.*, ${LOCATION} FROM superseded r JOIN objects o ON o.id = r.object_id`;
 export const DOOMED = `SELECT d.*, ${LOCATION} FROM doomed d CROSS JOIN objects o ON o.id = d.object_id`;
+/** Without the `+`, SQLite compiles the statement again each time that its limit is bound. */
+export const AT_MOST = 'LIMIT +@most';
 
 /** How many of an object's reverts an answer reads. These keep their large values whole, and outlast the size cap. */
 export const LATEST_REVERTS = 5;
@@ -105,6 +107,3 @@ export function supersededFrom(row: SupersededRow): SupersededEdit {
 export function doomedFrom(row: DoomedRow): DoomedEdit {
   return { ...editFrom(row), action: row.action, timing: row.timing, fightId: row.fight_id ?? undefined };
 }
-
-/** Without the sign, SQLite compiles the statement again each time that its limit is bound. */
-export const AT_MOST = 'LIMIT +@most';

@@ -62,7 +62,7 @@ function ownedByHand(object: BothForms<KubeObject>): BothForms<Change>[] {
   });
 }
 
-/** A row's name for each masked text in the changes, in the order of the indexes, as JSON. */
+/** The `nameOf` each masked text in the changes, as a JSON list. It is sorted, as the table's indexes are. */
 function namesIn(changes: Change[]): string {
   const texts = maskedTexts(changes.map((change) => ({ clear: change, redacted: change })));
   return JSON.stringify(Array.from(texts.keys(), nameOf).sort());
@@ -104,13 +104,15 @@ export async function prepareSealing(
     unused.delete(name);
   }
   const replaced = rows.map(({ masked }) => masked).filter((name) => added.has(name));
-  const names = [...added.keys()].sort();
+  const addedNames = [...added.keys()].sort();
   const kept = record ? await namesByTable(record) : [];
   const version = record?.version;
 
   return (objectId) => {
     sql.run(DROP_LIVE, { objectId, names: JSON.stringify(replaced) });
-    const parts = Object.fromEntries(names.map((name) => [name, savePacked(sql, objectId, added.get(name) as Packed)]));
+    const parts = Object.fromEntries(
+      addedNames.map((name) => [name, savePacked(sql, objectId, added.get(name) as Packed)]),
+    );
     sql.run(ADD_LIVE, { objectId, id: key.id, parts: JSON.stringify(parts) });
     for (const [table, names] of kept) {
       for (const statement of [COPY_LIVE, DROP_OLD_LARGE]) sql.run(statement, { objectId, table, version, names });

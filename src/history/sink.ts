@@ -55,7 +55,7 @@ export function createSink(options: SinkOptions): Pick<WatchSink, 'startList' | 
       onCommit(told);
     }
 
-    // A batch that fails does not put it back.
+    // `run` is restored only after the commit, so a batch that fails leaves its entries in `recent` unused.
     const mine = run;
     run = randomUUID();
     let reached = '';

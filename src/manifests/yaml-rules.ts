@@ -8,7 +8,7 @@ import {
   type ScalarEvent,
   type SequenceEvent,
 } from 'js-yaml';
-import { isMap, type JsonMap } from '../kube/object.ts';
+import { isMap, type JsonMap, setField } from '../kube/object.ts';
 import { MAX_ALIASED_VALUES, MAX_DEPTH, overLimit, tooDeep } from './limits.ts';
 import { addLine, closeLine, type LineTable, lineOfKey, linesIn } from './lines.ts';
 import type { Located } from './manifest.ts';
@@ -24,7 +24,7 @@ export interface YamlOptions {
   onRepeatedKey?(): void;
 }
 
-/** Each copies the keys above it: see `merged`. */
+/** Each `<<` copies the keys above it, so many in one map would take quadratic time. */
 const MAX_MERGES = 5;
 const { BLOCK } = COLLECTION_STYLE;
 const KEY = -1;
@@ -34,11 +34,6 @@ function badKey(isInBraces: boolean, line: number): Problem {
   return isInBraces
     ? unrenderedTemplate(line)
     : new Problem(line, 'this key is empty or is not text. Put it in quotes.');
-}
-
-function setField(map: JsonMap, key: string, value: unknown): void {
-  if (key !== '__proto__') map[key] = value;
-  else Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
 /** In kubectl `<<` overrides the keys above it, and the first of several maps overrides the others. */

@@ -7,7 +7,7 @@ import { runTask, type Task } from './tasks.ts';
 const LARGE = 100_000;
 const inThread = threadFor('redaction/mask-worker');
 
-/** A record of writers holds no free text. */
+/** Leaves out `managedFields`, which holds next to no free text and is slow to read. */
 function textSize(value: unknown): number {
   if (typeof value === 'string') return value.length;
   let size = 0;

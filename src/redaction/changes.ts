@@ -26,8 +26,8 @@ function redactedPath(path: Path, objects: BothForms<KubeObject>[]): Path {
 
 function redactedStep(step: Step, clear: JsonMap, redacted: JsonMap): Step {
   if (valueAt(redacted, [step]) !== undefined) return step;
-  const position = Object.values(clear).indexOf(valueAt(clear, [step]));
   if (typeof step === 'string') return Object.keys(redacted)[Object.keys(clear).indexOf(step)] ?? '';
+  const position = Object.values(clear).indexOf(valueAt(clear, [step]));
   const entry = Object.values(redacted)[position] as JsonMap;
   return Object.fromEntries(Object.keys(step).map((key) => [key, entry[key] as string]));
 }

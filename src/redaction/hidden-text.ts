@@ -59,10 +59,8 @@ export function createHiddenText(): HiddenText {
   const phrases = new Map<string, Phrase>();
   /** For each first word, the numbers of words in the phrases that start with it, as bits. */
   const lengths = new Map<string, number>();
-
   const unread: [text: string, work: () => void][] = [];
   const waiting = new Map<string, (() => void)[]>();
-
   const shownUnread: unknown[] = [];
 
   function* readShown(): Steps {

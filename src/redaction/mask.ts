@@ -48,7 +48,7 @@ export function createMasker(options: MaskOptions): Masker {
   const annotations = causeAnnotations(readableAnnotations);
 
   function maskOf(text: string): string {
-    // HMAC takes several times as long, to prevent length extension, which so short a part of the digest does not allow.
+    // Not an HMAC, which takes several times as long: a digest that is cut this short cannot be extended anyway.
     return ONLY_MASK.test(text) ? text : `<masked:${hash('sha256', secret + text).slice(0, 8)}>`;
   }
 

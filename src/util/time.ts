@@ -3,14 +3,14 @@ export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
 
 const UNITS = [
-  { seconds: 86_400, from: 2, name: 'days' },
-  { seconds: 3600, from: 2, name: 'h' },
-  { seconds: 60, from: 2, name: 'min' },
+  { seconds: 86_400, name: 'days' },
+  { seconds: 3600, name: 'h' },
+  { seconds: 60, name: 'min' },
 ];
 
 export function formatDuration(milliseconds: number): string {
   const seconds = Math.max(milliseconds, 0) / 1000;
-  const unit = UNITS.find((candidate) => seconds >= candidate.seconds * candidate.from);
+  const unit = UNITS.find((candidate) => seconds >= 2 * candidate.seconds);
   return unit ? `${Math.round(seconds / unit.seconds)} ${unit.name}` : `${Math.round(seconds)} s`;
 }
 

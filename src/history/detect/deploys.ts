@@ -37,7 +37,7 @@ export function deployOutcome(write: Write, liveEdits: LiveEdit[], deployer: Dep
   return {
     overwritten: lost.filter((edit) => counts(edit) && restores(write, edit)),
     replaced: lost.filter((edit) => isByHand(edit) && !restores(write, edit)),
-    adopted: edits.filter((edit) => mayBeByHand(edit) && !lost.includes(edit) && adopts(write, edit)),
+    adopted: edits.filter((edit) => mayBeByHand(edit) && !overwrites(write, edit) && adopts(write, edit)),
     // It brought back a field that it may have removed itself.
     doubtful: lost.filter((edit) => isUnsigned(edit) && edit.takenFrom === write.writer && restores(write, edit)),
   };

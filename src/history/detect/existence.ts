@@ -2,7 +2,7 @@ import { claimsOn } from '../../diagnosis/attribute.ts';
 import type { Enforcer } from '../../diagnosis/enforcer.ts';
 import { controllerOf } from '../../kube/object.ts';
 import { isPeoplesTool } from '../../kube/writers.ts';
-import { HOUR_MS } from '../../util/time.ts';
+import { HOUR_MS, MINUTE_MS } from '../../util/time.ts';
 import { authorsOf, isIdentified } from './authors.ts';
 import { claimed, type Outcome } from './detection.ts';
 import { isEdited, isRecent, type LiveEdit } from './live-edits.ts';
@@ -14,7 +14,7 @@ const RETURN_MS = 2 * HOUR_MS;
 const REPLACEMENT_MS = 5000;
 const SET_BY_OTHERS = new Set<unknown>(['clusterIP', 'clusterIPs', 'nodePort', 'healthCheckNodePort', 'replicas']);
 /** An object that has outlived this many passes is one that its enforcer wants. */
-const FEW_PASSES_MS = 3 * 60_000;
+const FEW_PASSES_MS = 3 * MINUTE_MS;
 
 export function created(write: Write, liveEdits: LiveEdit[], enforcers: Enforcer[]): Outcome {
   const authors = authorsOf(write, liveEdits, enforcers);

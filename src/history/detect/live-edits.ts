@@ -81,24 +81,17 @@ export function liveEditsAfter(
   liveEdits: LiveEdit[],
   { side, isDeploy }: { side?: CauseId; isDeploy: boolean },
 ): { kept: LiveEdit[]; made: LiveEdit[] } {
-  const upgrade = write.mayBeUpgrade;
+  const { mayBeUpgrade } = write;
   const madeBy = isDeploy ? 'deploy' : !side && isWrittenByHand(write) ? 'hand' : undefined;
   const mayBeByHand = madeBy === 'hand' || (!write.writer && !side);
-  const common = {
-    action: 'updated',
-    at: write.at,
-    editor: write.writer,
-    side,
-    madeBy,
-    mayBeUpgrade: upgrade,
-  } as const;
+  const common = { action: 'updated', at: write.at, editor: write.writer, side, madeBy, mayBeUpgrade } as const;
   // A second try at one field carries on the first, whose starting value is what a revert goes back to.
   const amended = liveEdits.filter(
     (edit) =>
       edit.action === 'updated' &&
       edit.side === side &&
       (edit.madeBy === 'deploy') === isDeploy &&
-      (upgrade || !edit.mayBeUpgrade) &&
+      (mayBeUpgrade || !edit.mayBeUpgrade) &&
       (side !== undefined || isRecent(edit, write) || (madeBy === 'hand' && !edit.pendingRevert)) &&
       startsWith(changeFinder(write)(edit)?.path ?? [], edit.path),
   );
@@ -113,10 +106,11 @@ export function liveEditsAfter(
       takenFrom: mayBeByHand ? declarerOf(change.path, write, liveEdits) : undefined,
     })),
   ];
+  const carriedOn = new Set(amended);
   const kept = liveEdits.filter(
     (edit) =>
       edit.action !== 'applied' &&
-      !amended.includes(edit) &&
+      !carriedOn.has(edit) &&
       !overwrites(write, edit) &&
       // An object that its enforcer has written to is not one that it will prune.
       !(side && edit.action === 'created'),

@@ -8,15 +8,12 @@ const BARE_WORD: ScalarTag = { tag: '!bare', default: true, test: /^/, resolve: 
 
 /** Each document's syntax tree, with its layout. Keys are read as Helm and kubectl do. JSON is YAML too. */
 export function syntaxOf(text: string): Document.Parsed[] {
-  const options = {
+  return yamlLibrary().parseAllDocuments(text, {
     schema: 'failsafe',
     customTags: [BARE_WORD],
     merge: true,
     uniqueKeys: false,
     keepSourceTokens: true,
-  };
-  return yamlLibrary().parseAllDocuments(text, {
-    ...options,
     prettyErrors: false,
     logLevel: 'error',
   }) as Document.Parsed[];
