@@ -11,7 +11,7 @@ import type { Rule, RuleMatch } from './rule.ts';
 /** For a rule that gives no `harm`, and for an object that has no rule. */
 export const USUAL_HARM = 30;
 
-/** Every object is tried against the rules' patterns. */
+/** A pattern that must match the whole value. It is compiled once, since every object is tried against it. */
 export const compiled = memoizeText(Number.POSITIVE_INFINITY, (pattern) => new RegExp(`^(?:${pattern})$`, 's'));
 
 export function matchesPattern(pattern: string, value: unknown): boolean {
@@ -93,6 +93,7 @@ function generality({ tool, fallback }: Rule): number {
   return fallback ? 2 : Number(tool !== undefined);
 }
 
+/** Index keys that no label or kind can have: for the matches tried on every object, and on those with an owner. */
 const ANY = '';
 const OWNED = ' ';
 

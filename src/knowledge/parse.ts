@@ -6,12 +6,12 @@ import type { Rule } from './rule.ts';
 import { ruleSchema } from './schema.ts';
 
 export function parseRule(id: string, text: string, file: string): Rule {
-  const { content, locate } = parseYamlFile(text, file);
+  const parsed = parseYamlFile(text, file);
   function brokenAt(path: readonly PropertyKey[], problem: string): UserError {
-    return new UserError(`${locate(path)}: ${path.join('.')}: ${problem}`);
+    return new UserError(`${parsed.locate(path)}: ${path.join('.')}: ${problem}`);
   }
 
-  const rule = { id, ...requireValid(ruleSchema, { content, locate }, 'the rule') };
+  const rule = { id, ...requireValid(ruleSchema, parsed, 'the rule') };
   const { match, nearMiss } = rule.examples;
   if (!ruleMatches(rule, match as KubeObject)) throw brokenAt(['examples', 'match'], 'the rule must match it');
   if (ruleMatches(rule, nearMiss as KubeObject)) throw brokenAt(['examples', 'nearMiss'], 'the rule must not match it');

@@ -273,7 +273,6 @@ const remedy = z.strictObject({
       fields: fieldPatterns.optional().describe('One of the changes is at or below one of these.'),
       flag: text.optional().describe('The change sets or alters this command-line flag.'),
       text: pattern.optional().describe('Its first group finds a value in a changed field that was not there before.'),
-
       platformKnown: z.boolean().optional().describe('The platform of the cluster is, or is not, known.'),
       autopilot: z.boolean().optional().describe('The cluster is, or is not, in Autopilot mode.'),
       found: otherObjects.optional().describe('The cluster shows one of these objects.'),

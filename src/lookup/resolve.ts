@@ -125,6 +125,7 @@ async function resolveExactly(target: Target, context: ClusterContext): Promise<
   const remembered = (context.history?.named(name) ?? [])
     .filter((ref) => (!kind || sameKind(kind, ref)) && (!namespace || (ref.namespace ?? namespace) === namespace))
     .map((ref) => ({ ref }));
+  let similar: KubeObject[] = [];
   const stages: (() => Promise<Candidate[]>)[] = [
     // A remembered workload spares the search. Other kinds often share their name with a workload that goes by an alias.
     async () => (kind || remembered.some(({ ref }) => isWorkload(ref)) ? remembered : []),
@@ -138,10 +139,10 @@ async function resolveExactly(target: Target, context: ClusterContext): Promise<
     },
     async () => named(await search.everywhere(name)),
     async () => named(await search.workloadOfPod(name)),
-    async () =>
-      named(
-        (await search.similar(name)).filter(({ metadata }) => withoutVersion(metadata.name) === withoutVersion(name)),
-      ),
+    async () => {
+      similar = await search.similar(name);
+      return named(similar.filter(({ metadata }) => withoutVersion(metadata.name) === withoutVersion(name)));
+    },
   ];
 
   for (const stage of stages) {
@@ -168,6 +169,6 @@ async function resolveExactly(target: Target, context: ClusterContext): Promise<
   }
   const secret = isSecret ? await requireSecret(target, context) : !kind && (await unreadSecret(target, context));
   if (secret) return secret;
-  const similar = (await search.similar(name)).map(refOf).filter((ref) => isAllowed(context, ref));
-  throw notFound(target, kind?.kind ?? 'object', context, search, similar);
+  const suggestions = similar.map(refOf).filter((ref) => isAllowed(context, ref));
+  throw notFound(target, kind?.kind ?? 'object', context, search, suggestions);
 }

@@ -74,9 +74,11 @@ function judge(
   change: Change,
   { edit, lost }: Circumstances,
 ): Verdict | undefined {
-  const pod = valueAt(withValues(evidence.object, edit?.changes ?? []), podSpecOf(evidence));
-  if (!lost && hasNoMinimum(pod)) return undefined;
   const known = adjusted.find(({ path }) => formatPath(path) === formatPath(change.path));
+  const minimum = missedMinimum(evidence, change);
+  if (!known && !minimum) return undefined;
+  const isExempt = hasNoMinimum(valueAt(withValues(evidence.object, edit?.changes ?? []), podSpecOf(evidence)));
+  if (!lost && isExempt) return undefined;
   if (known && sameAmount(known.after, change.after)) {
     const asked = known.after === undefined ? 'no value' : code(String(known.after));
     return {
@@ -93,8 +95,9 @@ function judge(
     const reason = `Autopilot raised this to ${code(String(known?.before))} before, for its minimum or its ratio of CPU to memory.`;
     return { outcome: 'reverts', assumed: true, confidence: 'possible', reason };
   }
-  const minimum = hasNoMinimum(pod) ? undefined : missedMinimum(evidence, change);
-  return minimum ? { outcome: 'reverts', reason: `Autopilot raises this to at least ${code(minimum)}.` } : undefined;
+  return minimum && !isExempt
+    ? { outcome: 'reverts', reason: `Autopilot raises this to at least ${code(minimum)}.` }
+    : undefined;
 }
 
 function describeSetting(path: Path, value: unknown): string {

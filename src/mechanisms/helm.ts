@@ -23,7 +23,7 @@ const DECLARER: Declarer = {
 const K3S_GROUP = 'helm.cattle.io';
 const CONFLICT = 'the next `helm upgrade` or rollback will fail with a conflict unless it is given `--force-conflicts`';
 
-/** Helm 4 does, for a release that it installed. */
+/** Helm 4 applies server-side, for a release that it installed. */
 function appliesServerSide(object: KubeObject): boolean {
   return isAppliedBy(object, (manager) => manager === 'helm');
 }
@@ -90,7 +90,6 @@ async function find(evidence: Evidence): Promise<Enforcer[]> {
     conflict: appliesServerSide(object) ? CONFLICT : undefined,
     declarer: DECLARER,
     judge: (change, how) => judge(evidence, change, how),
-
     remedies: async (intent) =>
       runner ? sourceFixes(evidence, intent, runner) : [await helmUpgrade(evidence, intent, appliesServerSide(object))],
   });

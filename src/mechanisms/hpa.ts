@@ -2,6 +2,7 @@ import type { Draft, Enforcer, Intent } from '../diagnosis/enforcer.ts';
 import type { Evidence } from '../diagnosis/evidence.ts';
 import type { Change } from '../kube/diff.ts';
 import type { KubeObject } from '../kube/object.ts';
+import { ownersOf } from '../kube/ownership.ts';
 import { numberAt } from '../kube/path.ts';
 import { isReplicas, REPLICAS } from '../kube/workload.ts';
 import { kubectl, namespaceWords } from '../remedy/commands.ts';
@@ -14,7 +15,6 @@ import {
   type Range,
   rangeChanges,
   SCALED_OBJECT,
-  scaledBy,
   scaledObjectBehind,
   scalersOf,
   staysWithin,
@@ -29,6 +29,12 @@ const COMMON = { cause: 'hpa', timing: 'within seconds to minutes', trigger: 're
 
 function writesAs(manager: string): boolean {
   return manager === 'kube-controller-manager' || manager === 'k3s';
+}
+
+function wasScaled({ object }: Evidence): boolean {
+  return ownersOf(object, REPLICAS).some(
+    ({ manager = '', subresource }) => subresource === 'scale' && writesAs(manager),
+  );
 }
 
 /** For an HPA that could not be read, or a count that is not known. The server refuses a minimum above the maximum. */
@@ -116,9 +122,7 @@ async function find(evidence: Evidence): Promise<Enforcer[]> {
   if (found.length > 0)
     return found.filter((each) => !scaledObjectBehind(each)).map((each) => enforcerOf(evidence, each));
   const isUnseen =
-    missing !== 'absent' &&
-    scaledBy(evidence, writesAs) &&
-    (await scalersOf(evidence, SCALED_OBJECT)).items.length === 0;
+    missing !== 'absent' && wasScaled(evidence) && (await scalersOf(evidence, SCALED_OBJECT)).items.length === 0;
   return isUnseen ? [unseen(evidence)] : [];
 }
 

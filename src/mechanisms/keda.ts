@@ -34,7 +34,7 @@ const UNSEEN = 'I could not read the ScaledObject, so note its values first: the
 const COMMON = { supported: true, sources: ['https://github.com/kedacore/keda'] };
 
 interface Scaler {
-  /** Only its name, where it could not be read. */
+  /** The ScaledObject, or only its name where it could not be read. */
   object: KubeObject;
   seen: boolean;
   range: Range;
@@ -184,13 +184,8 @@ async function find(evidence: Evidence): Promise<Enforcer[]> {
     return [onItsHpa(evidence, scalerOf(evidence, owner, name))];
   }
   if (!isScalable(evidence)) return [];
-  const [
-    hpas,
-    {
-      items: [found],
-      missing,
-    },
-  ] = await Promise.all([scalersOf(evidence, HPA), scalersOf(evidence, SCALED_OBJECT)]);
+  const [hpas, { items, missing }] = await Promise.all([scalersOf(evidence, HPA), scalersOf(evidence, SCALED_OBJECT)]);
+  const [found] = items;
   const named = hpas.items.map(scaledObjectBehind).find(Boolean) ?? scaledObjectBehind(object);
   const name = found?.metadata.name ?? (missing === 'absent' ? undefined : named);
   return name ? [onWorkload(evidence, scalerOf(evidence, found, name))] : [];

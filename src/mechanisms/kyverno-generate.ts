@@ -44,9 +44,10 @@ async function find(evidence: Evidence): Promise<Enforcer[]> {
   const name = String(labels[label]);
   const namespace = labels[`${PREFIX}policy-namespace`] || undefined;
   const policy = { group: KYVERNO_GROUP, kind: namespace ? 'Policy' : 'ClusterPolicy', namespace, name };
-  const rule = listAt((await evidence.reader.get(policy)).object, 'spec', 'rules')
-    .filter((rule) => textAt(rule, 'name') === (labels[`${PREFIX}rule-name`] ?? textAt(rule, 'name')))
-    .find((rule) => valueAt(rule, ['generate']));
+  const ruleName = labels[`${PREFIX}rule-name`];
+  const rule = listAt((await evidence.reader.get(policy)).object, 'spec', 'rules').find(
+    (each) => valueAt(each, ['generate']) && (ruleName === undefined || textAt(each, 'name') === ruleName),
+  );
   const isOff = rule
     ? valueAt(rule, ['generate', 'synchronize']) !== true
     : labels['policy.kyverno.io/synchronize'] === 'disable';

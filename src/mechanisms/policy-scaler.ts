@@ -102,7 +102,7 @@ async function find(evidence: Evidence): Promise<Enforcer[]> {
 
 /** A script that sets one DaemonSet's CPU and memory every minute, from its defaults or from a ScalingPolicy. */
 export const policyScaler: Mechanism = {
-  id: 'fluentd-scaler',
+  id: CAUSE,
   find,
   concerns: (path) => resizedContainer(path) !== undefined,
   reads: { namespaced: { [POLICY.group]: ['scalingpolicies'] } },

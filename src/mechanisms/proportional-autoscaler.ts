@@ -83,7 +83,7 @@ async function tune(
       : `Set the replica count through ConfigMap ${name}`;
   const common = { title, supported: true, sources: SOURCES };
   if (!params) {
-    const edit = kubectl(cluster, 'edit', `configmap/${name}`, '-n', ref.namespace ?? '');
+    const edit = kubectl(cluster, 'edit', `configmap/${name}`, ...namespaceWords(ref.namespace));
     return [
       {
         ...common,

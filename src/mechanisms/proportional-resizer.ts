@@ -12,7 +12,7 @@ import { type Targeting, targeting } from '../kube/proportional-scaling.ts';
 import { parseQuantity } from '../kube/quantity.ts';
 import { configMapAt, isWorkload, POD_SPEC, REPLICAS, resizedContainer, resourcePath } from '../kube/workload.ts';
 import { amend } from '../remedy/amend.ts';
-import { kubectl } from '../remedy/commands.ts';
+import { kubectl, namespaceWords } from '../remedy/commands.ts';
 import { code } from '../util/text.ts';
 import type { Mechanism } from './mechanism.ts';
 
@@ -79,7 +79,7 @@ async function pin(evidence: Evidence, scaler: Scaler, { changes, wanted }: Inte
   const replaces = `When the size changes, every Pod of ${code(ref.name)} is replaced.`;
   if (!config) {
     const text = `I could not read its settings. Under the key ${code(file.key)}, set \`base\` and \`max\` to the value that you want.`;
-    const command = kubectl(cluster, 'edit', `configmap/${file.configMap}`, '-n', ref.namespace ?? '');
+    const command = kubectl(cluster, 'edit', `configmap/${file.configMap}`, ...namespaceWords(ref.namespace));
     return [{ ...common, title, steps: [{ text, command }], risks: [replaces] }];
   }
   const pinned = (changes.length > 0 ? changes.map(({ path }) => path) : heldPaths(scaler)).reduce((result, path) => {

@@ -15,12 +15,13 @@ import { isReplicas, POD_TEMPLATE } from '../../kube/workload.ts';
 import { isPeoplesTool, writesTo } from '../../kube/writers.ts';
 import { reversed } from '../../remedy/commands.ts';
 import { code } from '../../util/text.ts';
+import { MINUTE_MS } from '../../util/time.ts';
 import type { Addon } from './identify.ts';
 import { isKnownUndeclared, judgeEdit, REASONS } from './judge.ts';
 import { judgeNewerRevision } from './newer-revision.ts';
 
 /** An edit this old has lived through several passes. */
-const SEVERAL_PASSES_MS = 180_000;
+const SEVERAL_PASSES_MS = 3 * MINUTE_MS;
 
 const STAYS: Verdict = { outcome: 'keeps', reason: REASONS.undeclared };
 

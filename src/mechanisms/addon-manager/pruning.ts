@@ -37,7 +37,6 @@ export function judgePruning(
   { via, lost }: Circumstances,
 ): Verdict {
   if (mode !== 'Reconcile') return { outcome: 'keeps', reason: `Objects in mode ${code(mode)} are not pruned.` };
-
   if (visited === false)
     return {
       outcome: 'keeps',

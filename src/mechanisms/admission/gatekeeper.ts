@@ -13,6 +13,7 @@ import {
   selectsNamespace,
 } from './mutator.ts';
 
+export const GATEKEEPER_GROUP = 'mutations.gatekeeper.sh';
 export const GATEKEEPER_PAGE = 'https://github.com/open-policy-agent/gatekeeper/blob/master/website/docs/mutation.md';
 const KINDS = ['Assign', 'AssignMetadata', 'AssignImage', 'ModifySet'];
 
@@ -61,7 +62,7 @@ function effectOf(mutator: KubeObject, { path, after }: Change): Effect {
 export async function gatekeeperMutators(evidence: Admitted): Promise<Mutator[]> {
   const all = await flatMapAsync(
     KINDS,
-    async (kind) => (await evidence.reader.list({ group: 'mutations.gatekeeper.sh', kind })).items,
+    async (kind) => (await evidence.reader.list({ group: GATEKEEPER_GROUP, kind })).items,
   );
   return all
     .filter((holder) => matches(evidence, holder))
@@ -76,6 +77,6 @@ export async function gatekeeperMutators(evidence: Admitted): Promise<Mutator[]>
         const isSet = effect === 'always' || (effect === 'fills' && change.after === undefined);
         return isSet && hasUndecidedSelector(evidence, holder.spec) ? 'maybe' : effect;
       },
-      isOptedIn: true,
+      isTargeted: true,
     }));
 }

@@ -19,6 +19,7 @@ import { celMutator, isInScope } from './webhooks.ts';
 export const KYVERNO_GROUP = 'kyverno.io';
 export const KYVERNO_CEL_GROUP = 'policies.kyverno.io';
 export const KYVERNO_PAGES = 'https://github.com/kyverno/website/blob/main/src/content/docs/docs/policy-types';
+export const KYVERNO_EXCLUDE_PAGE = `${KYVERNO_PAGES}/cluster-policy/match-exclude.md`;
 
 function fitsFilter(evidence: Admitted, filter: unknown, kind: string): boolean {
   const { ref, object } = evidence;
@@ -165,7 +166,7 @@ export async function kyvernoMutators(evidence: Admitted): Promise<Mutator[]> {
   );
   const inPatterns = policies.map(
     (holder): Mutator => ({
-      source: `${KYVERNO_PAGES}/cluster-policy/match-exclude.md`,
+      source: KYVERNO_EXCLUDE_PAGE,
       name: `the Kyverno policy ${code(holder.metadata.name)}`,
       holder,
       exemption:
@@ -176,7 +177,7 @@ export async function kyvernoMutators(evidence: Admitted): Promise<Mutator[]> {
         const effect = (['always', 'maybe', 'fills'] as const).find((each) => effects.includes(each));
         return effect === 'always' && excepted.includes(holder.metadata.name) ? 'maybe' : effect;
       },
-      isOptedIn: true,
+      isTargeted: true,
     }),
   );
   return [...inPatterns, ...inCel];

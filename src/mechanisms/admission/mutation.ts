@@ -1,4 +1,4 @@
-import type { Circumstances, Draft, Enforcer, Intent, Verdict } from '../../diagnosis/enforcer.ts';
+import type { Circumstances, Draft, DraftStep, Enforcer, Intent, Verdict } from '../../diagnosis/enforcer.ts';
 import type { Evidence } from '../../diagnosis/evidence.ts';
 import type { Change } from '../../kube/diff.ts';
 import { ADMISSION_POLICY, MUTATING_WEBHOOK, NAMESPACE } from '../../kube/kinds.ts';
@@ -11,17 +11,30 @@ import { capitalize, code } from '../../util/text.ts';
 import { AT_ADMISSION } from '../common/at-admission.ts';
 import { sentCopy, wasSent } from '../common/sent.ts';
 import type { Mechanism } from '../mechanism.ts';
-import { GATEKEEPER_PAGE, gatekeeperMutators } from './gatekeeper.ts';
-import { KYVERNO_CEL_GROUP, KYVERNO_GROUP, KYVERNO_PAGES, kyvernoMutators } from './kyverno.ts';
+import { GATEKEEPER_GROUP, GATEKEEPER_PAGE, gatekeeperMutators } from './gatekeeper.ts';
+import { KYVERNO_CEL_GROUP, KYVERNO_EXCLUDE_PAGE, KYVERNO_GROUP, kyvernoMutators } from './kyverno.ts';
 import type { Mutator } from './mutator.ts';
 import { matchingAdmissionPolicies, matchingWebhooks } from './webhooks.ts';
 
 const ON_PURPOSE = 'Someone set this up on purpose, often for security. Ask its owner first.';
 const COMMON = { cause: 'admission', ...AT_ADMISSION } satisfies Partial<Enforcer>;
-const MARKS = {
-  Kyverno: ['policies.kyverno.io/last-applied-patches', 'policies.kyverno.io/patches'],
-  Gatekeeper: ['gatekeeper.sh/mutations', 'gatekeeper.sh/mutation-id'],
-};
+/** The policy engines, with the annotations that each leaves on what it has changed. */
+const ENGINES = [
+  {
+    name: 'Kyverno',
+    marks: ['policies.kyverno.io/last-applied-patches', 'policies.kyverno.io/patches'],
+    page: KYVERNO_EXCLUDE_PAGE,
+    search: kyvernoMutators,
+  },
+  {
+    name: 'Gatekeeper',
+    marks: ['gatekeeper.sh/mutations', 'gatekeeper.sh/mutation-id'],
+    page: GATEKEEPER_PAGE,
+    search: gatekeeperMutators,
+  },
+];
+
+type Engine = (typeof ENGINES)[number];
 
 /** The person's value was sent, another is stored, and nobody has written the field since. */
 function wasAltered(evidence: Evidence, sent: unknown, change: Change): boolean {
@@ -55,7 +68,7 @@ function judge(
     };
   }
   // Most clusters have webhooks that match everything. In files, someone chose to show this one.
-  const isSuspect = mutator.isOptedIn || evidence.fromFiles;
+  const isSuspect = mutator.isTargeted || evidence.fromFiles;
   return isSuspect
     ? {
         outcome: 'unsure',
@@ -64,7 +77,7 @@ function judge(
     : undefined;
 }
 
-function dryRun({ cluster }: Evidence, { changes }: Intent): Draft['steps'][number] {
+function dryRun({ cluster }: Evidence, { changes }: Intent): DraftStep {
   return {
     text: `To confirm it, set \`FILE\` to your manifest. A dry run shows ${fieldsOr(changes, 'the object')} as it would be stored.`,
     command: `${kubectl(cluster, 'apply', '--dry-run=server', '-o', 'yaml', '-f')} "\${FILE:?}"`,
@@ -103,7 +116,7 @@ function enforcerOf(evidence: Evidence, sent: unknown, mutator: Mutator): Enforc
 }
 
 /** A policy engine that left its mark on the object, where its policies cannot be read. */
-function marked(evidence: Evidence, engine: string, annotation: string): Enforcer {
+function marked(evidence: Evidence, { name: engine, page }: Engine, annotation: string): Enforcer {
   const text = `The annotation ${code(annotation)} names the policy. Exclude this object in it, or ask its owner for an exception.`;
   return {
     ...COMMON,
@@ -120,7 +133,7 @@ function marked(evidence: Evidence, engine: string, annotation: string): Enforce
         supported: true,
         steps: [dryRun(evidence, intent), { text }],
         risks: [ON_PURPOSE],
-        sources: [engine === 'Kyverno' ? `${KYVERNO_PAGES}/cluster-policy/match-exclude.md` : GATEKEEPER_PAGE],
+        sources: [page],
       },
     ],
   };
@@ -139,14 +152,12 @@ async function find(evidence: Evidence): Promise<Enforcer[]> {
   const namespace = hasMutators && ref.namespace ? await reader.get({ ...NAMESPACE, name: ref.namespace }) : undefined;
   const admitted = { ...evidence, namespaceLabels: namespace?.object && (namespace.object.metadata.labels ?? {}) };
   const webhooks = matchingWebhooks(admitted, configurations.items);
-  const serves = (engine: string, { holder }: Mutator): boolean => holder.metadata.name.includes(engine.toLowerCase());
-  const searches = Object.entries({ Kyverno: kyvernoMutators, Gatekeeper: gatekeeperMutators }).map(
-    async ([engine, search]) => {
-      const mark = MARKS[engine as keyof typeof MARKS].find((key) => object.metadata.annotations?.[key]);
-      const isAround = isUnlisted || mark || webhooks.some((webhook) => serves(engine, webhook));
-      return { engine, mark, policies: isAround ? await search(admitted) : [] };
-    },
-  );
+  const serves = ({ name }: Engine, { holder }: Mutator): boolean => holder.metadata.name.includes(name.toLowerCase());
+  const searches = ENGINES.map(async (engine) => {
+    const mark = engine.marks.find((key) => object.metadata.annotations?.[key]);
+    const isAround = isUnlisted || mark || webhooks.some((webhook) => serves(engine, webhook));
+    return { engine, mark, policies: isAround ? await engine.search(admitted) : [] };
+  });
   const [bound, engines] = await Promise.all([
     matchingAdmissionPolicies(admitted, admissionPolicies.items),
     Promise.all(searches),
@@ -158,7 +169,7 @@ async function find(evidence: Evidence): Promise<Enforcer[]> {
   const mutators = [
     ...engines.flatMap(({ policies }) => policies),
     ...bound,
-    ...opaque.toSorted((a, b) => Number(b.isOptedIn) - Number(a.isOptedIn)),
+    ...opaque.toSorted((a, b) => Number(b.isTargeted) - Number(a.isTargeted)),
   ];
   return [
     ...engines.flatMap(({ engine, mark, policies }) =>
@@ -180,7 +191,7 @@ export const mutation: Mechanism = {
     clusterScoped: {
       [KYVERNO_GROUP]: ['clusterpolicies'],
       [KYVERNO_CEL_GROUP]: ['mutatingpolicies'],
-      'mutations.gatekeeper.sh': ['assign', 'assignimage', 'assignmetadata', 'modifyset'],
+      [GATEKEEPER_GROUP]: ['assign', 'assignimage', 'assignmetadata', 'modifyset'],
     },
   },
   annotations: [/policies\.kyverno\.io\/(?:last-applied-)?patches|gatekeeper\.sh\/mutation(?:s|-id)/],

@@ -23,8 +23,8 @@ export interface Mutator {
   /** The vendor's page on that. */
   source: string;
   effectOn(change: Change): Effect;
-  /** The object, or its namespace, carries a label that asks for it. */
-  isOptedIn?: boolean;
+  /** True for a policy, and for a webhook that needs a label on the object or its namespace. */
+  isTargeted: boolean;
 }
 
 /** An object on its way in, with the labels of its namespace. */

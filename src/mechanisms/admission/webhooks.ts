@@ -26,7 +26,7 @@ export function matchingWebhooks(evidence: Admitted, configurations: KubeObject[
         "see which labels `objectSelector` and `namespaceSelector` use. Opt out with such a label, or change the settings of the webhook's own program",
       source: WEBHOOK_PAGE,
       effectOn: () => 'maybe' as const,
-      isOptedIn: matching.some(needsLabel),
+      isTargeted: matching.some(needsLabel),
     };
   });
 }
@@ -53,7 +53,7 @@ export function celMutator(holder: KubeObject, source: string): Mutator {
     exemption: 'add a `matchConditions` entry that leaves this object out',
     source,
     effectOn: ({ path }) => (path.some(isNamed) || isNamed(stepText(path.at(-1) ?? '')) ? 'maybe' : undefined),
-    isOptedIn: true,
+    isTargeted: true,
   };
 }
 

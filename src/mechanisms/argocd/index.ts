@@ -88,7 +88,6 @@ function describePolicy({ application, name }: Tracking): string {
 function pace({ application }: Tracking): Pick<Enforcer, 'timing' | 'trigger'> {
   if (!application)
     return { timing: 'within seconds if self-heal is on, and otherwise at the next sync', trigger: 'reconcile' };
-
   return isAutomatic(application, 'selfHeal')
     ? { timing: 'within seconds to minutes', trigger: 'reconcile' }
     : { timing: 'at the next sync', trigger: 'deploy' };
@@ -113,7 +112,6 @@ async function find(evidence: Evidence): Promise<Enforcer[]> {
     declarer: declarerOf(evidence),
     ignores: isSpared,
     judge: (change, how) => judge(evidence, tracking, rules, change, how),
-
     judgeCreation: ({ lost }) =>
       isPruned
         ? {

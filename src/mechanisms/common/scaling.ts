@@ -36,12 +36,6 @@ export function scaledObjectBehind(hpa: KubeObject): string | undefined {
   return owner?.kind === 'ScaledObject' ? owner.name : hpa.metadata.labels?.['scaledobject.keda.sh/name'];
 }
 
-export function scaledBy({ object }: Evidence, writesAs: (manager: string) => boolean): boolean {
-  return ownersOf(object, REPLICAS).some(
-    ({ manager, subresource }) => subresource === 'scale' && writesAs(manager ?? ''),
-  );
-}
-
 function isWithin({ min, max }: Range, replicas: unknown): boolean {
   return typeof replicas === 'number' && replicas >= min && replicas <= max;
 }

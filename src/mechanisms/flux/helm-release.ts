@@ -24,7 +24,6 @@ const DECLARER: Declarer = { source: 'the chart', writesAs: (manager) => manager
 
 function correctsDrift({ object }: Evidence, release: Reconciler): boolean {
   const isExempt = labelsAndAnnotations(object)[`${FLUX_HELM}/driftDetection`] === 'disabled';
-
   return textAt(release.object, 'spec', 'driftDetection', 'mode') === 'enabled' && !isExempt;
 }
 
@@ -51,7 +50,6 @@ async function find(evidence: Evidence): Promise<Enforcer[]> {
   const corrects = correctsDrift(evidence, release);
   const rules = corrects ? listAt(release.object, ...IGNORE) : [];
   const upgrade = 'at the next upgrade of the release';
-
   const policy = corrects
     ? 'Its `driftDetection` is enabled.'
     : 'Its `driftDetection` does not correct this, so a change lasts until the next upgrade.';

@@ -31,6 +31,7 @@ const MANAGER = 'kustomize-controller';
 const SOURCES = sourcesFor('Kustomization');
 const IGNORE = ['spec', 'ignore'];
 const RECONCILE = `${FLUX_KUSTOMIZE}/reconcile`;
+const SSA = `${FLUX_KUSTOMIZE}/ssa`;
 const DECLARER: Declarer = { source: 'the manifest in Git', writesAs: (manager) => manager === MANAGER };
 
 function setting(object: KubeObject, key: string): string | undefined {
@@ -38,11 +39,10 @@ function setting(object: KubeObject, key: string): string | undefined {
 }
 
 function whySkipped({ object }: Evidence): string | undefined {
-  const policy = setting(object, `${FLUX_KUSTOMIZE}/ssa`);
-
+  const policy = setting(object, SSA);
   if (setting(object, RECONCILE) === 'disabled') return `It has ${code(`${RECONCILE}: disabled`)}, so Flux skips it.`;
   return policy === 'ignore' || policy === 'ifnotpresent'
-    ? `Its ${code(`${FLUX_KUSTOMIZE}/ssa`)} policy keeps Flux from updating it.`
+    ? `Its ${code(SSA)} policy keeps Flux from updating it.`
     : undefined;
 }
 
@@ -57,7 +57,7 @@ function judge(evidence: Evidence, rules: unknown[], change: Change, how: Circum
   }
   // A count is set through `scale`, which Flux does not clean up after; and removing a field never leaves a value.
   const isSpared =
-    setting(evidence.object, `${FLUX_KUSTOMIZE}/ssa`) === 'merge' ||
+    setting(evidence.object, SSA) === 'merge' ||
     isReplicas(change.path) ||
     change.after === undefined ||
     (how.lost && change.before !== undefined);
@@ -96,7 +96,7 @@ function addUnderSparedName(evidence: Evidence, { changes }: Intent): Draft[] {
   ];
 }
 
-/** As the one from `flux bootstrap` does. It would take a patch off itself again. */
+/** A Kustomization that applies itself, as the one from `flux bootstrap` does, would undo a patch to itself. */
 function appliesItself({ object, ref }: Reconciler): boolean {
   const label = (key: string): string | undefined =>
     object ? object.metadata.labels?.[`${FLUX_KUSTOMIZE}/${key}`] : 'flux-system';

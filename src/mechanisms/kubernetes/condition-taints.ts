@@ -32,8 +32,9 @@ function movesOnlyConditions(change: Change): boolean {
 }
 
 function judge(change: Change, { lost, edit }: Circumstances): Verdict | undefined {
-  const cordons = edit?.changes?.some(({ path }) => isUnder(path, 'spec.unschedulable'));
-  const held = movedBy(change).filter((name) => FROM_CONDITION.test(name) && !(cordons && name === CORDON));
+  const moved = movedBy(change).filter((name) => FROM_CONDITION.test(name));
+  const cordons = moved.includes(CORDON) && edit?.changes?.some(({ path }) => isUnder(path, 'spec.unschedulable'));
+  const held = cordons ? moved.filter((name) => name !== CORDON) : moved;
   // A file that was saved earlier lacks such taints without anyone meaning to remove them.
   if (held.length === 0 || (lost && !movesOnlyConditions(change))) return undefined;
   const source = held.every((name) => name === CORDON) ? 'whether the node is cordoned' : "the node's conditions";

@@ -32,6 +32,11 @@ function addressesOf(object: KubeObject): Address[] {
   return [...inSubsets, ...inSlice];
 }
 
+function missingFrom(list: Address[], addresses: Address[]): Address[] {
+  const listed = new Set(list.map(({ ip }) => ip));
+  return addresses.filter(({ ip }) => !listed.has(ip));
+}
+
 /** One slice holds one address family and one list of ports. */
 function ownSlices({ reader, ref }: Evidence, service: string, addresses: Address[]): Promise<KubeObject[]> {
   const family = ({ ip }: Address): string => (ip.includes(':') ? 'IPv6' : 'IPv4');
@@ -107,8 +112,7 @@ export async function endpointRemedies(evidence: Evidence, service: string, inte
     return [{ title: 'Change the Service instead', supported: true, steps: [{ text }], sources }];
   }
   const [live, mine] = [addressesOf(evidence.object), addressesOf(wanted)];
-  const lacking = (list: Address[]) => (address: Address) => !list.some(({ ip }) => ip === address.ip);
-  const added = mine.filter(lacking(live));
+  const added = missingFrom(live, mine);
   if (changes.length > 0 && added.length === 0) {
     const text = `The addresses are those of the ready Pods that Service ${code(service)} selects, and the ports are its \`targetPort\`s. To take one Pod out, remove a label from it that the selector needs.`;
     return [{ title: 'Change the Service or its Pods instead', supported: true, steps: [{ text }], sources }];
@@ -116,7 +120,7 @@ export async function endpointRemedies(evidence: Evidence, service: string, inte
   const beside = added.length > 0 ? [await addBeside(evidence, service, added)] : [];
   const alone = await dropSelector(evidence, service, intent);
   // Where the person kept the Pods' addresses, they still want the selector.
-  return live.length > 0 && !live.some(lacking(mine)) ? [...beside, ...alone] : [...alone, ...beside];
+  return live.length > 0 && missingFrom(mine, live).length === 0 ? [...beside, ...alone] : [...alone, ...beside];
 }
 
 export function changeEndpointsInstead({ cluster, ref }: Evidence, name: string): Draft {

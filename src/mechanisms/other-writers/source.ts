@@ -4,7 +4,7 @@ import { CONFIG_MAP, SYSTEM_NAMESPACE } from '../../kube/kinds.ts';
 import { type KubeObject, labelsAndAnnotations, refKey, refOf } from '../../kube/object.ts';
 import { flatMapAsync } from '../../util/lists.ts';
 import { splitWords } from '../../util/text.ts';
-import { isCustom, read } from '../owner/chain.ts';
+import { isCustom, readOwner } from '../owner/chain.ts';
 import { intoResource } from '../owner/climb.ts';
 import { patchOwner } from '../owner/patch.ts';
 import type { Writer } from './identify.ts';
@@ -36,7 +36,7 @@ async function sourcesOf({ reader, object, ref }: Evidence, writer: Writer): Pro
 export async function patchSource(evidence: Evidence, writer: Writer, { changes }: Intent): Promise<Draft[]> {
   if (writer.isPerson || changes.length === 0 || evidence.ref.kind === 'Secret') return [];
   const ends = await flatMapAsync((await sourcesOf(evidence, writer)).slice(0, MOST), async (source) => {
-    const end = await intoResource(evidence, evidence.object, changes, await read(evidence, refOf(source)));
+    const end = await intoResource(evidence, evidence.object, changes, await readOwner(evidence, refOf(source)));
     return end && end.changes.length > 0 && end.open.length === 0 ? [end] : [];
   });
   return ends[0] && ends.length === 1 ? patchOwner(evidence, { ...ends[0], isGuess: true }) : [];

@@ -14,6 +14,7 @@ export interface Setting extends Pick<Change, 'path' | 'after'> {
   isText?: boolean;
 }
 
+/** The items, if there are some and none is missing. */
 export function all<T>(items: (T | undefined)[]): T[] | undefined {
   return items.length > 0 && items.every(Boolean) ? (items as T[]) : undefined;
 }

@@ -64,12 +64,12 @@ export function linkWriters(object: KubeObject, link: Owner['link']): string[] {
 }
 
 /** A link that is no controller's may only tie lifetimes together, or have been copied by a person. */
-function isOperators(object: KubeObject, link: Owner['link']): boolean {
+function isOperatorsLink(object: KubeObject, link: Owner['link']): boolean {
   if (writesTo(object).length > 0) return linkWriters(object, link).length > 0;
   return link === 'mark' || !lastApplied(object)?.metadata.ownerReferences;
 }
 
-export async function read({ reader }: Evidence, named: ObjectRef): Promise<Owner> {
+export async function readOwner({ reader }: Evidence, named: ObjectRef): Promise<Owner> {
   const found = await reader.get(named);
   if (found.status === 'found') return { ref: refOf(found.object), object: found.object };
   const isGlobal = kindAmong(builtinKinds, named)?.namespaced === false;
@@ -99,17 +99,18 @@ export async function namedBy(
     conditions.every(([path, value]) => textAt(item, ...parsePath(path)) === (fill(value) ?? '')),
   );
   if (object) return { ref: refOf(object), object };
-  return name && listed?.missing !== 'absent' ? read(evidence, { group, kind, namespace, name }) : undefined;
+  return name && listed?.missing !== 'absent' ? readOwner(evidence, { group, kind, namespace, name }) : undefined;
 }
 
 async function ownerOf(evidence: Evidence, child: KubeObject): Promise<Owner | undefined> {
   const controller = controllerOf(child);
-  if (controller) return { ...(await read(evidence, ownerRef(child, controller))), link: 'controller' };
+  if (controller) return { ...(await readOwner(evidence, ownerRef(child, controller))), link: 'controller' };
   const custom = child.metadata.ownerReferences?.map((each) => ownerRef(child, each)).find(isCustom);
-  if (custom && isOperators(child, 'reference')) return { ...(await read(evidence, custom)), link: 'reference' };
+  if (custom && isOperatorsLink(child, 'reference'))
+    return { ...(await readOwner(evidence, custom)), link: 'reference' };
   const marked = await namedBy(evidence, child, ({ owner }) => owner);
   if (!marked || marked.missing === 'absent' || refKey(marked.ref) === refKey(refOf(child))) return undefined;
-  return isOperators(child, 'mark') ? { ...marked, link: 'mark' } : undefined;
+  return isOperatorsLink(child, 'mark') ? { ...marked, link: 'mark' } : undefined;
 }
 
 /** The object's owner, that one's owner, and so on to the top. */

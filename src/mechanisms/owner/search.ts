@@ -153,8 +153,8 @@ export function search(pair: Pair, wish: Wish): Found {
 
   // By value. Where the owner has a part that is named after the child, an equal value in another part is chance.
   const hasHome = places.some(({ path, value, isNew, schema: { fields } }) => {
-    const { isOwn, hits } =
-      (fields || isMap(value)) && !isNew && path.length < 5 ? naming(path) : { isOwn: false, hits: 0 };
+    if (!(fields || isMap(value)) || isNew || path.length >= 5) return false;
+    const { isOwn, hits } = naming(path);
     return isOwn && hits > 0;
   });
   const unset = fits.filter(({ says, path }) => says === 'unset' && !wish.isPart && path.at(-1) === wish.name);

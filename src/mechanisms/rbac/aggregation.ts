@@ -88,10 +88,11 @@ function find(evidence: Evidence): Enforcer[] {
     holds: ['rules'],
     writesAs: (manager) => manager === 'clusterrole-aggregation-controller',
     judge({ path }, { edit }) {
+      if (path[0] !== 'rules') return undefined;
       const isDetached = edit?.changes?.some(
         (other) => other.path.join() === 'aggregationRule' && other.after === undefined,
       );
-      if (path[0] !== 'rules' || isDetached) return undefined;
+      if (isDetached) return undefined;
       return {
         outcome: 'reverts',
         reason:

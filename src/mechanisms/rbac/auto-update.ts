@@ -8,6 +8,7 @@ import { isPeoplesTool, writesTo } from '../../kube/writers.ts';
 import { patchCommand, reversed } from '../../remedy/commands.ts';
 import { redoSteps, switchSteps } from '../../remedy/steps.ts';
 import { differing } from '../../util/lists.ts';
+import { memoize } from '../../util/memoize.ts';
 import { code } from '../../util/text.ts';
 import type { Mechanism } from '../mechanism.ts';
 import { isAggregated } from './aggregation.ts';
@@ -24,12 +25,12 @@ function takesAway({ path, before, after }: Change): boolean {
   return before !== undefined && (path[0] !== 'metadata' || after === undefined);
 }
 
+const turnsOff = ({ path, after }: Change): boolean => startsWith(path, SWITCH) && after === 'false';
+const optsOut = memoize((changes: Change[]) => changes.some(turnsOff));
+
 function judge({ object }: Evidence, change: Change, { edit }: Circumstances): Verdict | undefined {
   if (change.path[0] === 'rules' && isAggregated(object)) return undefined;
-  const optsOut = [change, ...(edit?.changes ?? [])].some(
-    ({ path, after }) => startsWith(path, SWITCH) && after === 'false',
-  );
-  if (optsOut)
+  if (turnsOff(change) || (edit?.changes && optsOut(edit.changes)))
     return { outcome: 'keeps', reason: `With ${code(`${ANNOTATION}: "false"`)} the API server leaves it alone.` };
   return takesAway(change)
     ? {
