@@ -9,6 +9,7 @@ import type { Query } from '../kube/query.ts';
 import { compareRanks } from '../util/lists.ts';
 import { listOf } from '../util/text.ts';
 
+export const SLOW = 'It has not answered in time.';
 export const PARALLEL_READS = 8;
 /** Each waits for two or three round trips. */
 const PARALLEL_OBJECTS = 32;

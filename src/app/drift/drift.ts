@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import pMap from 'p-map';
 import type { Inspection } from '../../diagnosis/evidence.ts';
 import type { ClusterContext } from '../../evidence/context.ts';
@@ -11,7 +12,7 @@ import { describePolicy, type PolicyStatus, podPoliciesOf } from '../../remedy/p
 import { messageOf } from '../../util/errors.ts';
 import { nameOf } from '../clusters.ts';
 import { inTurn } from '../queue.ts';
-import { scanCluster } from '../scan.ts';
+import { SLOW, scanCluster } from '../scan.ts';
 import { type DriftScope, driftCandidates } from './candidates.ts';
 import { type DriftItem, driftItemOf } from './item.ts';
 
@@ -52,18 +53,15 @@ export async function findDrift(
   const { namespace, deadlineMs = DEADLINE_MS } = asked;
   for (const context of contexts) if (namespace) requireAllowed(context, { namespace });
   const signal = AbortSignal.timeout(deadlineMs);
-  const late = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
+  const late = once(signal, 'abort').then(() => ({ notes: [], problem: SLOW }));
   const drift: Drift = { items: [], policies: [], clusters: [] };
   const clusters = await pMap(contexts, async (whole) => {
     const context = namespace ? { ...whole, namespaces: [namespace] } : whole;
-    const report = await Promise.race([
-      inTurn(context, () => scan(context, asked, drift, signal), deadlineMs / 2),
-      late,
-    ]).then(
+    const report = inTurn(context, () => scan(context, asked, drift, signal), deadlineMs / 2).then(
       (notes) => ({ notes }),
-      (error) => ({ notes: [], problem: signal.aborted ? 'It has not answered in time.' : messageOf(error) }),
+      (error) => ({ notes: [], problem: signal.aborted ? SLOW : messageOf(error) }),
     );
-    return { name: nameOf(context), ...report };
+    return { name: nameOf(context), ...(await Promise.race([report, late])) };
   });
   const byName = (a: Located, b: Located): number =>
     `${a.cluster} ${refKey(a.object)}`.localeCompare(`${b.cluster} ${refKey(b.object)}`);

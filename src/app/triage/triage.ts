@@ -10,7 +10,7 @@ import { messageOf } from '../../util/errors.ts';
 import { withPauses } from '../../util/pause.ts';
 import { periodEndingNow } from '../digest/read.ts';
 import { inTurn } from '../queue.ts';
-import { PARALLEL_READS } from '../scan.ts';
+import { PARALLEL_READS, SLOW } from '../scan.ts';
 import { shortageOf } from './health.ts';
 import { type History, type Recalled, recall, wasWatched } from './history.ts';
 import { type TriageItem, worstFirst } from './item.ts';
@@ -55,7 +55,6 @@ interface Part {
 const DEADLINE_MS = 20_000;
 const MAX_HEALTH_CHECKS = 50;
 const NO_HISTORY: Recalled = { items: [], isRecorded: false, gaps: [] };
-export const SLOW = 'It has not answered in time.';
 
 /** What is being reverted across a fleet. */
 export async function startTriage(

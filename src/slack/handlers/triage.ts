@@ -1,6 +1,7 @@
 import { contextsFor } from '../../app/clusters.ts';
 import type { CommandNamed } from '../../app/command.ts';
-import { type RunningTriage, SLOW, startTriage, type Triage } from '../../app/triage/triage.ts';
+import { SLOW } from '../../app/scan.ts';
+import { type RunningTriage, startTriage, type Triage } from '../../app/triage/triage.ts';
 import type { Document, Part } from '../../document/document.ts';
 import { jsonDocument } from '../../document/notice.ts';
 import { homeDocument, triageDocument, triageHeadline } from '../../document/triage.ts';
