@@ -1,4 +1,5 @@
 // An application's alert names a service, a job or a team's word for it, and seldom the workload.
+
 import type { ClusterContext, Target } from '../evidence/context.ts';
 import { isAllowed } from '../evidence/restrict.ts';
 import { ifUnreadable } from '../evidence/source.ts';
@@ -7,8 +8,9 @@ import { type KubeObject, type ObjectRef, refOf } from '../kube/object.ts';
 import { mapAt } from '../kube/path.ts';
 import { hasLabels, type Query } from '../kube/query.ts';
 import { isWorkload } from '../kube/workload.ts';
-import { NotFoundError, resolveTarget } from '../lookup/resolve.ts';
+import { NotFoundError } from '../lookup/resolve.ts';
 import { askClusters } from './fleet-search.ts';
+import { tryResolve } from './subject.ts';
 
 const NAME_LABELS = ['app', 'app.kubernetes.io/name', 'k8s-app'];
 
@@ -19,9 +21,7 @@ async function workloads({ source }: ClusterContext, query: Partial<Query>): Pro
 
 /** The workload of that name, the one behind a Service of that name, or the one whose Pods are labelled with it. */
 export async function workloadBehind(target: Target, context: ClusterContext): Promise<ObjectRef> {
-  const found = await resolveTarget(target, context).catch((error: unknown) => {
-    if (!(error instanceof NotFoundError)) throw error;
-  });
+  const found = await tryResolve(target, context);
   if (found && isWorkload(found.ref)) return found.ref;
   const selector = found?.ref.kind === 'Service' ? mapAt(found.object, 'spec', 'selector') : {};
   const selectors = Object.keys(selector).length > 0 ? [selector] : NAME_LABELS.map((key) => ({ [key]: target.name }));

@@ -24,7 +24,7 @@ export type Announcement =
   | { type: 'alert'; state: AlertState; mute?: Mute }
   | { type: 'summary' | 'deploy'; worst: AlertState[]; totals: AlertTotals }
   | { type: 'held'; state: AlertState; refs: ObjectRef[]; heldMs: number }
-  | { type: 'digest'; digest: Digest; name?: string; timezone: string; scope: HistoryFilter };
+  | { type: 'digest'; digest: Digest; name?: string; scope: HistoryFilter };
 
 /** Queues a post, or an edit of one. Call it in the transaction that stores the reason for it. */
 export type Announce = (post: Post, announcement: Announcement) => void;
@@ -77,7 +77,7 @@ function digestJob(entry: Config['digests'][number], announcer: Announcer): Job 
       const digest = { ...readDigest(source, { ...question, scope }), live };
       if (isQuiet(digest)) return undefined;
       const key = `digest:${randomUUID()}`;
-      announce({ key, channel }, { type: 'digest', digest, name, timezone, scope });
+      announce({ key, channel }, { type: 'digest', digest, name, scope });
       return key;
     }
     runIfDue(store, schedule, { publish, mayEnd });

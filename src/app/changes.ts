@@ -27,7 +27,7 @@ export interface Changes {
 
 const MAX_WRITES = 2000;
 
-/** What changed here? */
+/** The recorded deploys, hand edits and other writes of a period that ends now. */
 export function recentChanges(store: Store, scope: HistoryFilter, sinceMs = HOUR_MS): Changes {
   const period = periodEndingNow(sinceMs);
   const { writes, objects, droppedAt } = store.recentWrites(period.from, scope, MAX_WRITES);

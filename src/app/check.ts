@@ -193,8 +193,8 @@ async function checkOne(
   const diagnosis = allowingForGaps(predicted, manifest.isRefused ? { ...manifest, unjudged: true } : manifest);
   const answer = await answerOf(diagnosis, inspection.evidence, notes);
   const lines = diagnosis.findings.map(({ change }) => lineOf(manifest, change.path));
-  const at = (index: number): CheckAnswer['at'] => ({ file: manifest.file, line: lines[index] ?? manifest.line });
-  const fields = answer.fields.map((field, index) => ({ ...field, at: at(index) }));
+  const { file, line } = manifest;
+  const fields = answer.fields.map((field, index) => ({ ...field, at: { file, line: lines[index] ?? line } }));
   const checked: Checked = { ...answer, fields, via: isDeploy ? 'deploy' : asked, ...(ignored > 0 && { ignored }) };
   return redactAnswer(checked, diagnosis, inspection.evidence, context);
 }

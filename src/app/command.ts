@@ -286,7 +286,7 @@ function parseRules([verb, argument, ...extra]: string[], surface: Surface): Com
   return { name: 'rules', action, argument };
 }
 
-const UNIT_MS: Record<string, number> = { s: 1000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
+export const UNIT_MS: Record<string, number> = { s: 1000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 const MAX_SINCE_MS = 3650 * DAY_MS;
 
 function parseSince(text: string): number {

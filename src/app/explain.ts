@@ -2,26 +2,19 @@ import { explorerLink, type Gke, resourceNames } from '../audit/filter.ts';
 import type { Answer } from '../diagnosis/answer.ts';
 import { diagnose } from '../diagnosis/diagnose.ts';
 import type { Recorded } from '../diagnosis/evidence.ts';
-
 import type { ClusterReader } from '../diagnosis/reader.ts';
 import { revisionsOf } from '../diagnosis/revisions.ts';
-
 import type { ClusterContext, Question, Target } from '../evidence/context.ts';
-
 import { createReader } from '../evidence/reader.ts';
 import { ONE_NODE } from '../knowledge/platform.ts';
-
 import { builtinKinds } from '../kube/builtin-kinds.ts';
 import type { Change } from '../kube/diff.ts';
-
 import { refOf } from '../kube/object.ts';
 import { knownSchema, type Schema } from '../kube/schema.ts';
 import { unknownFields } from '../kube/unknown-fields.ts';
 import { wantedChanges } from '../kube/wanted.ts';
 import { findKind } from '../lookup/kinds.ts';
-
 import { coordinatesOf } from '../remedy/coordinates.ts';
-
 import { putBackOf } from '../remedy/put-back.ts';
 import { pause } from '../util/pause.ts';
 import { count } from '../util/text.ts';
@@ -87,11 +80,11 @@ export async function explain(question: Question, context: ClusterContext, now =
   const { exists, mine, alternatives } = subject;
   const object = withNamespace(subject.object, target.namespace ?? mine?.object.metadata.namespace, context);
   if (mine && exists) requireKnownContainers(object, mine);
-  const recorded = ahead.history?.recorded(refOf(object));
+  const ref = refOf(object);
+  const recorded = ahead.history?.recorded(ref);
   const notes = [...subject.notes, ...(mine ? fileNotes(mine) : []), ...(recorded ? historyNotes(recorded) : [])];
   const changesBy = (schema: Schema): Change[] =>
     mine && exists ? wantedChanges(object, mine.written, schema, 'patch') : [];
-  const ref = refOf(object);
   const known = knownSchema(ref);
   const changes = changesBy(known);
   const askedFields = changes.map(({ path }) => path);

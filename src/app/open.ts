@@ -63,7 +63,6 @@ export async function openApp(options: AppOptions): Promise<App> {
     rules,
     ...recorded?.(info.name),
     exec: history === 'record' ? env.ADDON_WHY_EXEC : undefined,
-
     auditLog: auditLogs?.get(info.name),
   }));
   function close(): void {

@@ -29,12 +29,10 @@ export async function refusalIn(text: string): Promise<Refusal | undefined> {
 
 /** The API server's own words, which kubectl, Helm and the GitOps tools all quote. */
 function conflictIn(text: string): Refusal | undefined {
-  const [, error] = /Apply failed with \d+ conflicts?: (.*)/.exec(text) ?? [];
-  const managers = new Set(
-    Array.from(error?.matchAll(/conflicts? with \\?"([^"\\]{1,128})/g) ?? [], ([, name = '']) => name),
-  );
+  const [, error = ''] = /Apply failed with \d+ conflicts?: (.*)/.exec(text) ?? [];
+  const managers = new Set(Array.from(error.matchAll(/conflicts? with \\?"([^"\\]{1,128})/g), ([, name = '']) => name));
   if (managers.size === 0) return undefined;
-  const paths = Array.from(error?.matchAll(/[:-] \.([a-z][^\s,]{0,300})/gi) ?? [], ([, path = '']) => path);
+  const paths = Array.from(error.matchAll(/[:-] \.([a-z][^\s,]{0,300})/gi), ([, path = '']) => path);
   const fields = listOf([...new Set(paths)].map(code), 5) || 'fields that you set';
   const owners = listOf([...managers].map(code));
   return {

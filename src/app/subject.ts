@@ -32,7 +32,8 @@ function subjectOf({ ref, object, alternatives, notes }: Resolved): Subject {
   return { object: remembered, exists: false, alternatives, notes: [...notes, advice] };
 }
 
-async function tryResolve(target: Target, context: ClusterContext): Promise<Resolved | undefined> {
+/** `undefined` where the cluster has no such object. */
+export async function tryResolve(target: Target, context: ClusterContext): Promise<Resolved | undefined> {
   return resolveTarget(target, context).catch((error: unknown) => {
     if (!(error instanceof NotFoundError)) throw error;
     return undefined;

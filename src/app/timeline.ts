@@ -29,6 +29,7 @@ export function timelineOf({ changes, reverts, replaced, gaps }: ObjectHistory):
   const fights = [...groupBy(reverts, ({ fight }) => fight.id).values()];
   const inFights = fights.filter(([latest]) => latest.fight.round > 1).flat();
   const order = new Map(changes.map(({ version }, index) => [version, index]));
+  const undoneAt = groupBy([...reverts, ...replaced], ({ version }) => version);
   const losses = [
     ...fights.map((rounds) => ({ version: rounds[0].version, entry: revertEntry(rounds) })),
     ...replaced.map((edit) => ({
@@ -38,7 +39,7 @@ export function timelineOf({ changes, reverts, replaced, gaps }: ObjectHistory):
   ];
 
   const entries = changes.flatMap((change, index) => {
-    const own = [...reverts, ...replaced].filter(({ version }) => version === change.version);
+    const own = undoneAt.get(change.version) ?? [];
     const undoing = inFights.filter(({ version }) => (order.get(version) ?? index) < index);
     const told = [
       ...own.flatMap(({ fields }) => fields),

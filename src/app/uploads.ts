@@ -1,9 +1,10 @@
 import type { Answer } from '../diagnosis/answer.ts';
 import type { ClusterContext, Question } from '../evidence/context.ts';
+import { isManifestName } from '../manifests/files.ts';
 import { readManifestsIsolated } from '../manifests/isolated-read.ts';
 import type { Fallback, Manifest } from '../manifests/manifest.ts';
 import { UserError } from '../util/errors.ts';
-import { type CheckAnswer, check } from './check.ts';
+import { type CheckAnswer, type CheckOptions, check } from './check.ts';
 import { explain } from './explain.ts';
 import { createQueue, inTurn } from './queue.ts';
 import { identityOf } from './subject.ts';
@@ -23,12 +24,12 @@ const largeUploads = createQueue(1, 8);
 
 /** Slack also turns long pasted output into a file. */
 export function isManifest({ name, text }: Upload): boolean {
-  return /\.(?:ya?ml|json)$/i.test(name) || /^\W{0,9}(?:kind|spec)"?:/m.test(text);
+  return isManifestName(name) || /^\W{0,9}(?:kind|spec)"?:/m.test(text);
 }
 
 export function checkUploads(
   uploads: Upload[],
-  options: Parameters<typeof check>[1],
+  options: CheckOptions,
   context: ClusterContext,
 ): Promise<CheckAnswer[]> {
   return whenThereIsRoom(uploads, context, async () => check(await manifestsIn(uploads), options, context));

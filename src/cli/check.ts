@@ -51,9 +51,8 @@ function checkWithProgress(
 }
 
 export async function runCheck(command: CommandNamed<'check'>): Promise<void> {
-  const { files, from, via, namespace, strict, output, verbose } = command;
+  const { files, from, via, ignore, namespace, strict, output, verbose } = command;
   requireOneStdin([...files, ...from]);
-  const { ignore } = command;
   const known = ignore
     ? (await import('../app/ignore-file.ts')).parseIgnoreFile(await fileText(ignore), ignore)
     : undefined;

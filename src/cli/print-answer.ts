@@ -43,7 +43,6 @@ export async function printAnswer(
   { store, config }: App,
 ): Promise<void> {
   const { target, deleted, from, source: folder, chart, output, verbose } = command;
-
   const mine = command.mine
     ? await (await import('../manifests/files.ts')).readManifestFiles([command.mine], await identityOf(target, context))
     : undefined;

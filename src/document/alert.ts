@@ -5,7 +5,7 @@ import type { AlertState, AlertTotals, Mute } from '../history/alerts.ts';
 import type { DoomedEdit, StoredRevert, Withdrawal } from '../history/records.ts';
 import { describeRef, type ObjectRef } from '../kube/object.ts';
 import { capitalize, code, count, listOf } from '../util/text.ts';
-import { formatDuration } from '../util/time.ts';
+import { formatDuration, iso } from '../util/time.ts';
 import { action, explainAction, targetOf, timelineAction } from './actions.ts';
 import { fixParts, whereOf } from './answer.ts';
 import { diffLines } from './diff.ts';
@@ -48,7 +48,7 @@ export function alertDocument(state: AlertState, mute: Mute | undefined): Docume
   } else parts.push(smallPrint(when));
   if (held) parts.push(paragraph(`${clip(held, 500)}.`, 'The fix has lasted:'));
   else if (lasts) parts.push(paragraph(`${clip(remedyTitle(lasts), 500)}.`, 'Fix:'));
-  if (mute) parts.push(byline(`Muted until ${new Date(mute.ends_at).toISOString()} by`, mute.user));
+  if (mute) parts.push(byline(`Muted until ${iso(mute.ends_at)} by`, mute.user));
   const next = actions([
     action('lasting-fix', lasts ? 'Get the fix' : 'Explain', { cluster, target: targetOf(object) }),
     timelineAction(object, cluster, 'Timeline'),

@@ -3,7 +3,7 @@ import { structuredPatch } from 'diff';
 import { isMap } from '../kube/object.ts';
 import { shortPath } from '../kube/path.ts';
 import { writeYaml } from '../manifests/write.ts';
-import { differing } from '../util/lists.ts';
+import { differing, sharedEnds } from '../util/lists.ts';
 import { count } from '../util/text.ts';
 import { clip } from './prose.ts';
 
@@ -33,9 +33,9 @@ const LEAD_IN = 30;
 export function diffLines(fields: FieldChange[], size: DiffSize): string[] {
   let heading = '';
   const lines: string[] = [];
-  const hiddenFields = fields.length - size.lines;
+  const hasTooMany = fields.length > size.lines;
   for (const { path, before, after, comment } of fields) {
-    if (hiddenFields > 0 && lines.length >= size.lines) break;
+    if (hasTooMany && lines.length >= size.lines) break;
     const { parent, key, isEntry } = split(shortPath(path), before ?? after);
     const wanted = [parent && `${parent}:`, comment && `# ${comment}`].filter(Boolean).join('  ');
     const above = wanted && wanted !== heading ? [`  ${clip(wanted, size.width)}`] : [];
@@ -46,8 +46,8 @@ export function diffLines(fields: FieldChange[], size: DiffSize): string[] {
     lines.push(...above);
     for (const line of narrowed(changed, size.width)) lines.push(`${line[0]} ${indent}${line.slice(1)}`);
   }
-  if (lines.length <= size.lines && hiddenFields <= 0) return lines;
-  const rest = hiddenFields > 0 ? `${fields.length} fields in all` : count(lines.length - size.lines + 1, 'more line');
+  if (lines.length <= size.lines && !hasTooMany) return lines;
+  const rest = hasTooMany ? `${fields.length} fields in all` : count(lines.length - size.lines + 1, 'more line');
   return [...lines.slice(0, size.lines - 1), `  … ${rest}`];
 }
 
@@ -106,8 +106,7 @@ function compare(before: string[], after: string[]): string[] {
 /** Where two long lines begin alike, the beginning is cut, so that what differs stays in sight. */
 function narrowed(lines: string[], width: number): string[] {
   const [removed = '', added = ''] = ['-', '+'].map((sign) => lines.find((line) => line.startsWith(sign)));
-  let shared = 1;
-  while (shared < removed.length && removed[shared] === added[shared]) shared++;
+  const shared = 1 + sharedEnds(removed.slice(1), added.slice(1)).head;
   return lines.map((line) => {
     const isHidden = shared > width - LEAD_IN && line.length > width && (line === removed || line === added);
     return clip(isHidden ? `${line.slice(0, LEAD_IN)}…${line.slice(shared - LEAD_IN)}` : line, width);

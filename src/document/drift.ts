@@ -6,17 +6,16 @@ import { explainAction } from './actions.ts';
 import { diffLines } from './diff.ts';
 import { type Document, list, type Prose, type Row, rows, smallPrint, title } from './document.ts';
 import { clip } from './prose.ts';
-import { describeLocated } from './revert.ts';
+import { describeLocated, namespaceParts, unreadRemark } from './revert.ts';
 
 const DIFF = { lines: 8, width: 120 };
 const MAX_POLICIES = 10;
 const MAX_CLUSTER_LINES = 6;
 
 export function driftHeadline({ items, clusters }: Drift): Prose {
-  const silent = clusters.filter(({ problem }) => problem).map(({ name }) => code(name));
   const found =
     items.length > 0 ? `Live hand edits on ${count(items.length, 'object')}.` : 'I found no live hand edit.';
-  return clip(`${found}${silent.length > 0 ? ` I could not read ${listOf(silent)}.` : ''}`, 400);
+  return clip(`${found}${unreadRemark(clusters)}`, 400);
 }
 
 export function driftLabel({ fate, blocks }: Pick<DriftItem, 'fate' | 'blocks'>): Pick<Row, 'label' | 'tone'> {
@@ -54,7 +53,7 @@ export function driftDocument(drift: Drift, most: number, namespaces?: string[])
     text,
     parts: [
       title(text),
-      ...(namespaces ? [smallPrint(clip(`Namespaces: ${listOf(namespaces, 5)}`, 300))] : []),
+      ...namespaceParts(namespaces),
       ...rows(
         drift.items,
         most,

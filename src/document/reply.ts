@@ -12,6 +12,7 @@ import { gistParts, summaryParts, wordsIn } from './summary.ts';
 
 /** With the labels of the buttons, the reply has at most 110 words. */
 const WORDS = 96;
+const MAX_DETAILED = 5;
 
 /** Said beside an answer, such as that other clusters have the object too, with the way to ask about them. */
 export interface Remarks {
@@ -77,8 +78,6 @@ function shortParts(answer: Answer): Part[] {
 function isAction(each: Action | false | undefined): each is Action {
   return Boolean(each);
 }
-
-const MAX_DETAILED = 5;
 
 function everythingElse(answer: Answer): Part[] {
   return detailParts(answer, fixParts(answer, answer.remedies));

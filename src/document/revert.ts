@@ -8,7 +8,7 @@ import { groupBy } from '../util/lists.ts';
 import { capitalize, code, count, listOf } from '../util/text.ts';
 import { formatDuration } from '../util/time.ts';
 import type { FieldChange } from './diff.ts';
-import { list, type Part, type Prose } from './document.ts';
+import { list, type Part, type Prose, smallPrint } from './document.ts';
 import { clip } from './prose.ts';
 
 /** A digest has only the written paths. */
@@ -90,7 +90,7 @@ export function lostValues(fields: RecordedRevert['fields']): FieldChange[] {
   }));
 }
 
-/** With no kinds, nothing at all was recorded. */
+/** A gap in one object's history names no kinds. */
 export function gapSentence({ from, to, reason, kinds = [] }: Gap & { kinds?: string[] }): Prose {
   const what = kinds.length > 0 ? `Changes to ${listOf(kinds)} objects` : 'Changes';
   if (!to) return `${what} have not been recorded since ${from}: ${reason}.`;
@@ -107,4 +107,14 @@ export function scopeWords({ clusters, namespaces }: HistoryFilter): Prose[] {
   return Object.entries({ Clusters: clusters, Namespaces: namespaces }).flatMap(([what, names]) =>
     names ? `${what}: ${listOf(names, 5)}` : [],
   );
+}
+
+export function namespaceParts(namespaces: string[] | undefined): Part[] {
+  return scopeWords({ namespaces }).map((line) => smallPrint(clip(line, 300)));
+}
+
+/** To follow a headline. Empty when every cluster was read. */
+export function unreadRemark(clusters: { name: string; problem?: string }[]): Prose {
+  const unread = clusters.filter(({ problem }) => problem).map(({ name }) => code(name));
+  return unread.length > 0 ? ` I could not read ${listOf(unread)}.` : '';
 }

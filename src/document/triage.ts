@@ -7,7 +7,7 @@ import { explainAction } from './actions.ts';
 import { type Document, type Part, type Prose, type Row, rows, smallPrint, title } from './document.ts';
 import { driftDocument } from './drift.ts';
 import { clip, withTime } from './prose.ts';
-import { describeLocated, gapSentence } from './revert.ts';
+import { describeLocated, gapSentence, namespaceParts, unreadRemark } from './revert.ts';
 import { severityOf } from './severity.ts';
 
 const MAX_ROWS = 20;
@@ -28,10 +28,8 @@ const RECORDING = {
 
 export function triageHeadline({ from, to, items, clusters }: Triage): Prose {
   const period = `in the last ${formatDuration(Date.parse(to) - Date.parse(from))}`;
-  const silent = clusters.filter(({ problem }) => problem).map(({ name }) => code(name));
-  const but = silent.length > 0 ? ` I could not read ${listOf(silent)}.` : '';
   const found = items.length > 0 ? `${count(items.length, 'object')} to look at` : 'I found no revert';
-  return clip(`${found} ${period}${items.length > 1 ? ', worst first' : ''}.${but}`, 400);
+  return clip(`${found} ${period}${items.length > 1 ? ', worst first' : ''}.${unreadRemark(clusters)}`, 400);
 }
 
 /** `namespaces`: the only ones that were looked at. */
@@ -41,7 +39,7 @@ export function triageDocument(triage: Triage, namespaces?: string[]): Document 
     text,
     parts: [
       title(text),
-      ...(namespaces ? [smallPrint(clip(`Namespaces: ${listOf(namespaces, 5)}`, 300))] : []),
+      ...namespaceParts(namespaces),
       ...rows(triage.items, MAX_ROWS, rowOf, 'Narrow the list with `-n` or `--cluster`, or get all with `-o json`.'),
       ...clusterParts(triage.clusters),
     ],

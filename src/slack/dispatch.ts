@@ -6,6 +6,7 @@ import type { Masker } from '../redaction/mask.ts';
 import { createRedactor } from '../redaction/redactor.ts';
 import { messageOf, stackOf, UserError } from '../util/errors.ts';
 import { pause } from '../util/pause.ts';
+import { HOUR_MS } from '../util/time.ts';
 import { slackErrorCode } from './client.ts';
 import { openView, redactingLog, redactingReply } from './redacting.ts';
 import { type Connections, createReply, type Origin } from './reply.ts';
@@ -20,7 +21,7 @@ interface Parts extends Connections {
 }
 
 /** Slack retries an event for up to a day. */
-const RETRIES_END_MS = 25 * 3_600_000;
+const RETRIES_END_MS = 25 * HOUR_MS;
 
 /** The one way from a listener to a handler: each event once, access checked, and every failure told to the asker. */
 export function createDispatcher({ access, masker, services, ...connections }: Parts): {

@@ -33,8 +33,9 @@ export async function downloadFile(file: unknown, env: NodeJS.ProcessEnv): Promi
     throw new UserError('That file is larger than 1 MiB. Upload only the part that matters.');
   }
   const headers = { authorization: `Bearer ${env.SLACK_BOT_TOKEN}` };
-  const options = (): RequestInit => ({ headers, redirect: 'error', signal: AbortSignal.timeout(10_000) });
-  const response = await downloads(() => fetch(address, options()).catch(() => undefined));
+  const response = await downloads(() =>
+    fetch(address, { headers, redirect: 'error', signal: AbortSignal.timeout(10_000) }).catch(() => undefined),
+  );
   // Without the scope, Slack can answer with its sign-in page.
   if (!response?.ok || response.headers.get('content-type')?.startsWith('text/html')) {
     throw new UserError('Slack did not let me read that file. Paste its text, or ask my operator to add `files:read`.');

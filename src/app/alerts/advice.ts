@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Answer, Remedy } from '../../diagnosis/answer.ts';
 import type { RecordedRevert } from '../../diagnosis/evidence.ts';
 import { targetOf } from '../../document/actions.ts';
@@ -69,7 +68,6 @@ export async function explainUndoing(
   const { source, masker } = context;
   const revert = { ...asReverted(item), fields: store.wholeFields(item) };
   const isIt = (ref: ObjectRef): boolean => refKey(ref) === refKey(object);
-
   const last = store.lastSeen(cluster, object)?.body;
 
   async function undone(live: KubeObject | undefined): Promise<KubeObject | undefined> {
@@ -105,8 +103,10 @@ export function knownOnlyToRecorder(
   target: Target,
 ): DoomedEdit | StoredRevert | undefined {
   const cluster = nameOf(context);
-  const isIt = (ref: ObjectRef): boolean =>
-    isAllowed(context, ref) && isDeepStrictEqual(targetOf(ref), { ...target, namespace: target.namespace });
+  function isIt(ref: ObjectRef): boolean {
+    const { kind, namespace, name } = targetOf(ref);
+    return isAllowed(context, ref) && kind === target.kind && namespace === target.namespace && name === target.name;
+  }
   const edit = store.pendingEdits({ clusters: [cluster] }).findLast(({ object }) => isIt(object));
   if (edit) return edit;
   const gone = store.everNamed(cluster, target.name).find((ref) => isIt(ref) && !store.existsSince(cluster, ref));

@@ -10,12 +10,13 @@ import { knownSchema } from '../../kube/schema.ts';
 import { wantedChanges } from '../../kube/wanted.ts';
 import { readManifests } from '../../manifests/read.ts';
 import type { Masker } from '../../redaction/mask.ts';
+import { MINUTE_MS } from '../../util/time.ts';
 import { hides } from '../digest/digest.ts';
 import type { AlertChannel } from './follow.ts';
 import { show } from './show.ts';
 
 /** Five passes of the addon manager, and an HPA's stabilisation window. */
-const HOLD_MS = 5 * 60_000;
+const HOLD_MS = 5 * MINUTE_MS;
 
 type Part = WatchedFix['parts'][number];
 

@@ -78,7 +78,7 @@ export function subjectOf({ cluster, object }: Located): string {
 }
 
 export function hides(gap: ClusterGap, { cluster, object }: Located): boolean {
-  return gap.cluster === cluster && (gap.kinds.length === 0 || gap.kinds.includes(object.kind));
+  return gap.cluster === cluster && gap.kinds.includes(object.kind);
 }
 
 export function composeDigest({ period, recordedSince, groups, previousGroups, earlierTotals, gaps }: Facts): Digest {

@@ -19,7 +19,7 @@ export function periodEndingNow(lengthMs: number): Period {
   return { from: new Date(now - lengthMs), to: new Date(now) };
 }
 
-/** For a transaction, or a terminal. */
+/** Never pauses, so it suits a transaction or a terminal. */
 export function readDigest(source: DigestSource, question: DigestQuestion): Digest {
   return atOnce(digestSteps(source, question));
 }

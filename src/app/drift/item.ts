@@ -43,13 +43,9 @@ export async function driftItemOf(inspection: Inspection, context: ClusterContex
   const edits = diagnosis.findings as [HandEdit, ...HandEdit[]];
   const described = edits.map(({ change, by, since, enforcer }, index): DriftField => {
     const field = fields[index] as FieldFinding;
-    const before =
-      change.before === undefined
-        ? null
-        : field.fate === 'kept' || change.before === change.after
-          ? undefined
-          : field.theirs;
-    return { ...field, theirs: before, by, since, undoneBy: enforcer?.name, timing: enforcer?.timing };
+    const isKnown = field.fate !== 'kept' && change.before !== change.after;
+    const theirs = change.before === undefined ? null : isKnown ? field.theirs : undefined;
+    return { ...field, theirs, by, since, undoneBy: enforcer?.name, timing: enforcer?.timing };
   });
   const [since] = edits.flatMap((edit) => edit.since ?? []).sort();
   const [{ fate, blocks }] = edits;

@@ -1,4 +1,5 @@
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../util/time.ts';
+import { DAY_MS } from '../../util/time.ts';
+import { UNIT_MS } from '../command.ts';
 import { isFiller } from './vocabulary.ts';
 import { wordsIn } from './words.ts';
 
@@ -11,7 +12,6 @@ export interface Overview {
 }
 
 const MAX_CHARACTERS = 200;
-const UNIT_MS: Record<string, number> = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 const COUNTED = /\b(?:(?:in|over) the )?(?:last|past|this) (\d{1,3})? ?(m|h|d|w)(?:in|inute|our|r|ay|eek)?s?\b/;
 const NAMED: [RegExp, number][] = [
   [/\b(?:since )?yesterday\b/, 2 * DAY_MS],

@@ -3,8 +3,10 @@ import type { Located } from '../../history/records.ts';
 
 /** One object that needs a look. It holds no values, so there is nothing in it to mask. */
 export interface TriageItem extends Located {
-  /** `fight`: reverted again and again, and still going on. `pending`: about to be reverted.
-   * `replaced`: a deploy overwrote a hand edit with a third value. */
+  /**
+   * `fight`: reverted again and again, and still going on. `pending`: about to be reverted.
+   * `replaced`: a deploy overwrote a hand edit with a third value.
+   */
   state: 'fight' | 'pending' | 'reverted' | 'replaced';
   cause: CauseId;
   confidence: Confidence;

@@ -13,7 +13,7 @@ export function digestSource(request: SlackRequest): DigestSource {
   return { store: storeOf(request), rules: request.contexts[0]?.rules ?? [], config: request.services.config };
 }
 
-/** The schedule is not moved. */
+/** Even with `--post`, the next scheduled digest covers the same period as it would have. */
 export async function digestCommand(request: SlackRequest, command: CommandNamed<'digest'>): Promise<unknown> {
   const { sinceMs, post, accepted, output } = command;
   const { reply, origin } = request;

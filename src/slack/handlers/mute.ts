@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { setMute } from '../../app/alerts/show.ts';
 import { contextsFor } from '../../app/clusters.ts';
-
 import { notice } from '../../document/notice.ts';
 import { describeLocated } from '../../document/revert.ts';
 import { requireAllowed } from '../../evidence/restrict.ts';
 import type { JsonMap } from '../../kube/object.ts';
 import { UserError } from '../../util/errors.ts';
-import { HOUR_MS } from '../../util/time.ts';
+import { HOUR_MS, iso } from '../../util/time.ts';
 import { announceTo } from '../outbox/enqueue.ts';
 import { type SlackRequest, storeOf } from '../request.ts';
 import { OUTDATED } from '../views/controls.ts';
@@ -29,8 +28,6 @@ export function muteFor(request: SlackRequest, value: JsonMap, hours: number): P
   setMute({ store, announce: announceTo(store) }, located, mute, alertChannel);
   const name = describeLocated(located);
   const text =
-    hours > 0
-      ? `Muted ${name} until ${new Date(ends_at).toISOString()}. Digests still count its reverts.`
-      : `Alerts for ${name} are on.`;
+    hours > 0 ? `Muted ${name} until ${iso(ends_at)}. Digests still count its reverts.` : `Alerts for ${name} are on.`;
   return request.reply.whisper(notice(text));
 }

@@ -4,6 +4,7 @@ import type { webApi } from '@slack/bolt';
 import { smallPrint } from '../../document/document.ts';
 import type { Delivery, WaitingPost } from '../../history/outbox.ts';
 import { numberAt, textAt } from '../../kube/path.ts';
+import { MINUTE_MS } from '../../util/time.ts';
 import { ATTEMPTS, backoffMs } from '../client.ts';
 import { createDirectory } from '../directory.ts';
 import type { Payload } from '../views/fit.ts';
@@ -13,7 +14,7 @@ import { failureOf } from './failure.ts';
 type Envelope = Pick<WaitingPost, 'channel' | 'token' | 'revision'> & Partial<WaitingPost>;
 
 /** Slack's clock and ours may differ. */
-const SKEW_MS = 10 * 60_000;
+const SKEW_MS = 10 * MINUTE_MS;
 const MAX_PAGES = 5;
 const MAY_REPEAT = 'Slack did not confirm my last try at this message, so you may see it twice.';
 
