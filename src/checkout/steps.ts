@@ -1,7 +1,7 @@
 import { diffLines } from 'diff';
 import type { Change } from '../kube/diff.ts';
 import { isMap } from '../kube/object.ts';
-import { listAt, valueAt, withValue } from '../kube/path.ts';
+import { listAt } from '../kube/path.ts';
 
 const MAX_STEPS = 10;
 
@@ -9,9 +9,10 @@ const MAX_STEPS = 10;
 function textSteps(before: string, after: string): string[] {
   const [old, wanted] = [before.split('\n'), after.split('\n')];
   if (old.length === wanted.length) {
-    return old.flatMap((line, index) =>
-      line === wanted[index] ? [] : [...wanted.slice(0, index + 1), ...old.slice(index + 1)].join('\n'),
-    );
+    const changed = old.flatMap((line, index) => (line === wanted[index] ? [] : index));
+    // Each step is a copy of the whole text, so they are counted before they are built.
+    if (changed.length > MAX_STEPS) return [];
+    return changed.map((index) => [...wanted.slice(0, index + 1), ...old.slice(index + 1)].join('\n'));
   }
   const parts = diffLines(before, after, { maxEditLength: 200 }) ?? [];
   const upTo = (last: number): string =>
@@ -39,11 +40,8 @@ function valuesOnTheWay({ path, before, after }: Change): unknown[] {
     );
   }
   if (!isMap(after) || before !== undefined || typeof path.at(-1) !== 'string') return [];
-  let partial = {};
-  return Object.keys(after).map((key) => {
-    partial = withValue(partial, [key], valueAt(after, [key]));
-    return partial;
-  });
+  const entries = Object.entries(after);
+  return entries.length > MAX_STEPS ? [] : entries.map((_, index) => Object.fromEntries(entries.slice(0, index + 1)));
 }
 
 /** A change that no single value gives may be several smaller ones, such as an image's repository and then its tag. */
