@@ -4,7 +4,7 @@ import type { Change } from '../kube/diff.ts';
 import { describeRef, type KubeObject, refOf } from '../kube/object.ts';
 import { ownersOf } from '../kube/ownership.ts';
 import type { Path } from '../kube/path.ts';
-import { knownSchema } from '../kube/schema.ts';
+import { knownSchema, type Schema } from '../kube/schema.ts';
 import { isHandEdit } from '../kube/writers.ts';
 import { UserError } from '../util/errors.ts';
 import { capitalize, code, listOf } from '../util/text.ts';
@@ -29,13 +29,16 @@ export function tryRender(origin: Origin, edits = NO_EDITS): Promise<KubeObject[
 }
 
 /** What a person or an autoscaler has written since the last deploy says nothing about the object's source. */
-function isEdited(object: KubeObject, path: Path): boolean {
-  return ownersOf(object, path).some(({ manager = '', subresource }) => subresource === 'scale' || isHandEdit(manager));
+function unexplained(rendered: KubeObject, live: KubeObject, schema: Schema): Change[] {
+  const isEdited = (path: Path): boolean =>
+    ownersOf(live, path).some(({ manager = '', subresource }) => subresource === 'scale' || isHandEdit(manager));
+  return mismatches(rendered, live, schema).filter(({ path }) => !isEdited(path));
 }
 
 function best<T>(items: T[], cost: (item: T) => number): T[] {
   const costs = items.map(cost);
-  return items.filter((_, index) => costs[index] === Math.min(...costs));
+  const least = Math.min(...costs);
+  return items.filter((_, index) => costs[index] === least);
 }
 
 /** Environments that give this object alike may differ in another, which the cluster has too. */
@@ -58,11 +61,7 @@ async function byOtherObjects(tied: Rendering[], { live, read }: SourceQuestion)
   const common = others.filter((other) => tied.every(({ objects }) => versionIn(objects, other)));
   return best(tied, ({ objects }) =>
     sizeOf(
-      common.flatMap((other) =>
-        mismatches(versionIn(objects, other) as KubeObject, other, knownSchema(refOf(other))).filter(
-          ({ path }) => !isEdited(other, path),
-        ),
-      ),
+      common.flatMap((other) => unexplained(versionIn(objects, other) as KubeObject, other, knownSchema(refOf(other)))),
     ),
   );
 }
@@ -93,9 +92,7 @@ export async function chooseOrigin(
   const renderings = candidates.flatMap((origin, index): Rendering[] => {
     const objects = results[index];
     const object = Array.isArray(objects) && versionIn(objects, live);
-    return object
-      ? [{ origin, objects, mismatches: mismatches(object, live, schema).filter(({ path }) => !isEdited(live, path)) }]
-      : [];
+    return object ? [{ origin, objects, mismatches: unexplained(object, live, schema) }] : [];
   });
   let tied = best(renderings, (each) => sizeOf(each.mismatches));
   if (tied.length > 1) tied = await byOtherObjects(tied, question);

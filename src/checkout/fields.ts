@@ -1,7 +1,8 @@
 import type { SourceAnswer, SourceField } from '../diagnosis/answer.ts';
 import { nameField } from '../diagnosis/names.ts';
 import type { KubeObject } from '../kube/object.ts';
-import { formatPath, overlaps, valueAt, withValues } from '../kube/path.ts';
+import { apartFrom } from '../kube/overlap.ts';
+import { formatPath, valueAt, withValues } from '../kube/path.ts';
 import { listOf } from '../util/text.ts';
 import { type Checkout, NO_EDITS } from './checkout.ts';
 import type { Rendering } from './choose.ts';
@@ -63,9 +64,7 @@ export async function traceFields(
       problem: isDone ? undefined : (problem ?? solution.problem),
     });
   }
-  const others = mismatches.filter(
-    ({ path, before }) => before !== undefined && !question.changes.some((each) => overlaps(each.path, path)),
-  );
+  const others = apartFrom(mismatches, question.changes).filter(({ before }) => before !== undefined);
   const differing = listOf(others.map(({ path }) => nameField(path)));
   const notes =
     others.length > 0 ? [`The best fit is ${origin.name}, though the cluster differs from it in ${differing}.`] : [];

@@ -17,7 +17,7 @@ import { doubting, type Finding, findLiveEdits, forecastLive } from './finding.t
 import { adoptsSilently, type Deployed, type DeployedSince, laterDeploys, UNSEEN_ADOPTION } from './later-deploy.ts';
 import { revisionsOf } from './revisions.ts';
 
-interface Edit {
+interface UnjudgedEdit {
   /** Where the earlier value is not known, `before` is the same as `after`. */
   change: Change;
   /** The field manager. A removal leaves none. */
@@ -30,7 +30,7 @@ interface Edit {
 }
 
 /** A hand edit that is on the object now, and what will become of it. */
-export type HandEdit = Finding & Edit;
+export type HandEdit = Finding & UnjudgedEdit;
 
 function holds({ object, schema }: Evidence, path: Path, value: unknown): boolean {
   return diffAt(value, valueAt(object, path), path, schema).length === 0;
@@ -42,7 +42,7 @@ function changesSince(earlier: KubeObject, path: Path, { object, schema }: Evide
   return diffAt(valueAt(earlier, path), valueAt(object, path), path, schema);
 }
 
-function fromHistory(evidence: Evidence, { handEdits = [] }: Partial<Recorded>): Edit[] {
+function fromHistory(evidence: Evidence, { handEdits = [] }: Partial<Recorded>): UnjudgedEdit[] {
   return handEdits
     .filter(({ path, yours }) => !isRestart(path) && holds(evidence, path, yours))
     .map(({ path, yours, theirs, editor, editedAt, takenFrom, orMadeBy }) => ({
@@ -54,7 +54,7 @@ function fromHistory(evidence: Evidence, { handEdits = [] }: Partial<Recorded>):
     }));
 }
 
-async function fromOwnership(evidence: Evidence, tools: Enforcer[]): Promise<Edit[]> {
+async function fromOwnership(evidence: Evidence, tools: Enforcer[]): Promise<UnjudgedEdit[]> {
   const { object, schema } = evidence;
   const owned = handOwned(object, schema);
   const manifest = deployedManifest(tools, object);
@@ -62,7 +62,7 @@ async function fromOwnership(evidence: Evidence, tools: Enforcer[]): Promise<Edi
   const deployedAt = lastWriteBy(tools, object);
   const additions = owned.filter(({ isAddition }) => isAddition);
   const unextended = withValues(object, additions);
-  const edits = owned.flatMap(({ path, entry, isAddition }): Edit[] => {
+  const edits = owned.flatMap(({ path, entry, isAddition }): UnjudgedEdit[] => {
     const made = { by: entry.manager, since: entry.time };
     const value = valueAt(object, path);
     const earlier = manifest ?? (isAddition ? unextended : revisionBefore(path, revisions, deployedAt, evidence));
@@ -87,7 +87,7 @@ async function fromOwnership(evidence: Evidence, tools: Enforcer[]): Promise<Edi
 
 /** What undoes an edit, given that it has lasted until now. `undefined`: nothing manages it, or a deploy adopted it. */
 function claimOn(
-  { change, since, isDeclared }: Edit,
+  { change, since, isDeclared }: UnjudgedEdit,
   changes: Change[],
   managers: Enforcer[],
   { object, now }: Evidence,

@@ -9,7 +9,7 @@ import { afterApply } from '../kube/via.ts';
 import { changesBeyondDefaults } from '../kube/wanted.ts';
 import { isReplicas, REPLICAS } from '../kube/workload.ts';
 import { isAppliedBy } from '../kube/writers.ts';
-import { capitalize, code, listOf } from '../util/text.ts';
+import { code, listOf } from '../util/text.ts';
 import { attribute, type Claim } from './attribute.ts';
 import type { Diagnosis } from './diagnosis.ts';
 import { deployedManifest } from './earlier-value.ts';
@@ -33,7 +33,7 @@ interface Deploy {
 }
 
 /** What the tool does to a field that its source sets. It may have been told to leave the field alone. */
-function onceDeclared({ tools, tool }: Pick<Deploy, 'tool' | 'tools'>, change: Change): Claim {
+function onceDeclared({ tools, tool }: Deploy, change: Change): Claim {
   const claim = attribute(tools, change, { via: 'patch', lost: false, handEdit: { isDeclared: true } });
   if (!claim) return { enforcer: tool, verdict: { outcome: 'reverts', reason: '' } };
   const isPaused = !tool.declares && !tool.isPipeline;
@@ -115,7 +115,7 @@ function headline({ findings }: Diagnosis, { ref }: Evidence): string | undefine
   );
   const fields = `${nameFields(alike.map(({ change }) => change))} on ${describeRef(ref)}`;
   if (first.blocks) return `This deploy will fail with a conflict over ${fields}.`;
-  return capitalize(`this deploy ${first.fate === 'unknown' ? 'may' : 'will'} wipe a hand edit to ${fields}.`);
+  return `This deploy ${first.fate === 'unknown' ? 'may' : 'will'} wipe a hand edit to ${fields}.`;
 }
 
 /** What happens when the tool that manages an object deploys the person's file. */

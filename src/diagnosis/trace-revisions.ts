@@ -49,10 +49,9 @@ function describe({ lost, undo }: Undoing): string {
 /** The latest change to the Pod template that a later revision took back. */
 export async function traceInRevisions(evidence: Evidence, enforcers: readonly Enforcer[]): Promise<Trace | undefined> {
   const revisions = await revisionsOf(evidence);
-  const undoings = revisions
-    .flatMap(
-      (_, index) => (revisions.length - index <= MAX_REVISIONS && undoingAt(revisions, index, evidence.schema)) || [],
-    )
+  const undoings = [...revisions.keys()]
+    .slice(-MAX_REVISIONS)
+    .flatMap((index) => undoingAt(revisions, index, evidence.schema) ?? [])
     .filter(({ changes }) => !enforcers.some((enforcer) => enforcer.couldHaveMade?.(changes)));
   const run = latestRun(undoings);
   const [first] = run;

@@ -55,10 +55,9 @@ export async function scaleUpTakenBack(
   if (!peak) return undefined;
   const back = scalings.slice(index).find(({ total }) => total <= replicas);
   const lasted = elapsed(peak.at, back?.at);
-  const changes = [{ path: REPLICAS, before: replicas, after: peak.to }];
   if (lasted === undefined || lasted > QUICK_RETURN_MS) return undefined;
   return {
-    changes,
+    changes: [{ path: REPLICAS, before: replicas, after: peak.to }],
     at: back?.at,
     lasted,
     evidence: [`Events show it scaled up to ${peak.to} and straight back down.`],

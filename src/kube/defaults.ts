@@ -1,4 +1,5 @@
 import { isBlank, sameValue } from './diff.ts';
+import { RBAC_GROUP } from './kinds.ts';
 import { isMap, type JsonMap, type KubeObject, refOf, setField } from './object.ts';
 import { childAt, type Path, textAt, valueAt } from './path.ts';
 import { builtinSchema, childSchema, itemSchema, knownSchema, type Schema, schemaAt } from './schema.ts';
@@ -74,8 +75,8 @@ const DEFAULT_ROWS: [holders: string, fields: Record<string, Default>][] = [
   ['Namespace.spec', { finalizers: (_, { metadata }) => (metadata.deletionTimestamp ? undefined : ['kubernetes']) }],
   ['ports', { protocol: 'TCP' }],
   ['NetworkPolicy.spec', { policyTypes: (spec) => (spec.egress ? ['Ingress', 'Egress'] : ['Ingress']) }],
-  ['roleRef', { apiGroup: 'rbac.authorization.k8s.io' }],
-  ['subjects', { apiGroup: (subject) => (subject.kind === 'ServiceAccount' ? '' : 'rbac.authorization.k8s.io') }],
+  ['roleRef', { apiGroup: RBAC_GROUP }],
+  ['subjects', { apiGroup: (subject) => (subject.kind === 'ServiceAccount' ? '' : RBAC_GROUP) }],
   ['StorageClass.', { reclaimPolicy: 'Delete', volumeBindingMode: 'Immediate' }],
   ['PriorityClass.', { preemptionPolicy: 'PreemptLowerPriority' }],
   ['webhooks', { failurePolicy: 'Fail', matchPolicy: 'Equivalent', timeoutSeconds: 10, reinvocationPolicy: 'Never' }],
@@ -172,7 +173,7 @@ function stripField(
   name: string,
   holderSchema: Schema | undefined,
 ): unknown {
-  // Half of an object, with no defaults in it.
+  // It is about half of an object and has no defaults, so it is not searched.
   if (name === 'managedFields') return holder[name];
   if (isLeftToServer(scope, holder, holderName, name, holderSchema)) return undefined;
   const schema = childSchema(holderSchema, name);

@@ -69,6 +69,10 @@ export function jsonPatchCommand(cluster: ClusterInfo, ref: ObjectRef, operation
   return kubectl(cluster, 'patch', ...objectWords(ref), '--type=json', '-p', JSON.stringify(operations));
 }
 
+export function rolloutCommand(cluster: ClusterInfo, ref: ObjectRef): string {
+  return kubectl(cluster, 'rollout', 'status', ...objectWords(ref), '--timeout=5m');
+}
+
 export function reversed(changes: readonly Change[]): Change[] {
   return changes.map(({ path, before, after }) => ({ path, before: after, after: before }));
 }

@@ -94,7 +94,7 @@ export function wantedCopy(
   if (wanted.kind === 'Service' && (textAt(wanted, 'spec', 'type') ?? 'ClusterIP') !== 'ClusterIP')
     return withValues(
       copy,
-      ['clusterIP', 'clusterIPs'].map((field) => ({ path: ['spec', field], after: undefined })),
+      ['clusterIP', 'clusterIPs'].map((field) => ({ path: ['spec', field] })),
     );
   if (!isWorkload(refOf(wanted))) return copy;
 

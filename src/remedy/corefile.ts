@@ -99,7 +99,8 @@ export function forwardingOf({ before, after }: Change): Change[] | undefined {
   const onlyForwards = (block: Statement): boolean =>
     !isRoot(block) && directivesOf(block).every(([line]) => BESIDE_FORWARD.includes(wordsOf(line)[0] ?? ''));
   if (!added?.every(onlyForwards)) return undefined;
-  const roots = now.filter((block) => isRoot(block) && !old.map(keyOf).includes(keyOf(block)));
+  const had = new Set(old.map(keyOf));
+  const roots = now.filter((block) => isRoot(block) && !had.has(keyOf(block)));
   const settings = [
     ...added.flatMap((block) => zonesOf(block).map((zone) => ({ path: ['stubDomains', zone], block }))),
     ...roots.map((block) => ({ path: ['upstreamNameservers'], block })),

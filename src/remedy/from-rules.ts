@@ -72,8 +72,8 @@ async function build(
     case 'autoscaler-settings':
       return autoscalerSettings(evidence, intent);
     case 'settings': {
-      const settings = (await createFiller(evidence, intent, rule)).object(recipe.object as KubeObject);
-      return amend(evidence, settings, `Apply the settings in ${describeRef(refOf(settings))}.`);
+      const filled = (await createFiller(evidence, intent, rule)).object(recipe.object as KubeObject);
+      return amend(evidence, filled, `Apply the settings in ${describeRef(refOf(filled))}.`);
     }
   }
 }

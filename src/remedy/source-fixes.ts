@@ -7,7 +7,7 @@ import { nameFields } from '../diagnosis/names.ts';
 import type { Change } from '../kube/diff.ts';
 import { releaseOf } from '../kube/helm-release.ts';
 import { describeRef, type JsonMap, type KubeObject, type ObjectRef, refOf } from '../kube/object.ts';
-import { isUnder, type Path } from '../kube/path.ts';
+import { isUnder, isUnderAny, type Path } from '../kube/path.ts';
 import { isReplicas } from '../kube/workload.ts';
 import { code, listOf } from '../util/text.ts';
 import { kubectlStep, objectWords } from './commands.ts';
@@ -58,7 +58,7 @@ const IF_UNPRUNED = 'After the next deploy, delete the object if it is still the
 const REMOVAL: Change[] = [{ path: ['$patch'], before: undefined, after: 'delete' }];
 const COMMIT_UNDO = [{ text: 'Revert that commit.' }];
 
-function checkStep({ cluster, ref }: Evidence, more = ''): Draft['steps'][number] {
+function checkStep({ cluster, ref }: Evidence, more = ''): DraftStep {
   const text = `After the next deploy, check the object.${more}`;
   return kubectlStep(cluster, text, 'get', ...objectWords(ref), '-o', 'yaml');
 }
@@ -162,7 +162,7 @@ async function handOver(evidence: Evidence, changes: Change[], setter: string, t
 
 /** People flip these for a while, which a value in the source forbids. */
 function isDeclaredSwitch({ path, before }: Change): boolean {
-  return before === false && ['spec.suspend', 'spec.paused'].some((field) => isUnder(path, field));
+  return before === false && isUnderAny(path, ['spec.suspend', 'spec.paused']);
 }
 
 /** A field that something else sets is handed over, since any value in the source would fight it. */

@@ -67,11 +67,12 @@ export async function createFiller(
     terraformPath(object, path),
     JSON.stringify(after ?? null),
   ]);
+  const resources = wantedResources(intent);
   const known: Record<string, unknown> = {
     fields: fieldsOr(intent.changes, 'the field'),
     replicas: numberAt(object, ...REPLICAS) || 1,
-    resources: wantedResources(intent),
-    resourceOverrides: asOverrides(wantedResources(intent)),
+    resources,
+    resourceOverrides: asOverrides(resources),
     patch: namedPatch(object, intent),
     change: intent.changes.length > 0 ? patchOf(object, intent.changes) : undefined,
     helmValues: chartValues(evidence, intent.changes)?.values,

@@ -4,6 +4,7 @@ import { type Path, stepText, valueAt, withValue } from '../../kube/path.ts';
 import { get } from '../../manifests/editing/documents.ts';
 import { type Candidate, isScalar, named, type Search, typed, within } from '../../remedy/values/search.ts';
 import { wordsOf } from '../../remedy/values/words.ts';
+
 /** Values that a template may copy into the object, at the field or at any level above it. */
 export function copied(search: Search, object: unknown, { path, after }: Change): Candidate[] {
   return path.flatMap((step, depth) => {

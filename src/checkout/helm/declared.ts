@@ -77,8 +77,8 @@ function ofRelease(checkout: Checkout, found: Found): Omit<Declared, 'name' | 'o
 
 function declaredBy(checkout: Checkout, found: Found): Declared[] {
   const { object, slot } = found;
-  const name = `${object.kind} ${code(object.metadata.name)}${slot ? ` in ${code(checkout.shown(slot.file))}` : ''}`;
   if (!KINDS.test(`kind: ${object.kind}`)) return [];
+  const name = `${object.kind} ${code(object.metadata.name)}${slot ? ` in ${code(checkout.shown(slot.file))}` : ''}`;
   const releases = object.kind === 'Application' ? ofApplication(checkout, found) : [ofRelease(checkout, found)];
   return releases.map((release) => ({ ...release, name, object }));
 }

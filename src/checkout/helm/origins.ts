@@ -12,7 +12,7 @@ import { type Declared, declaredReleases } from './declared.ts';
 import type { Layer } from './layers.ts';
 import { releaseProposals } from './proposals.ts';
 import { type Release, renderRelease } from './release.ts';
-import { stacksOf, valuesFiles } from './values-files.ts';
+import { isCommon, stacksOf, valuesFiles } from './values-files.ts';
 
 const MAX_CHARTS = 8;
 const MAX_VALUES_FILES = 12;
@@ -95,8 +95,9 @@ function originsOfChart(
   });
   const taken = new Set(all.flatMap(({ layers }) => layers.flatMap((layer) => ('file' in layer ? layer.file : []))));
   const files = valuesFiles(checkout, chart, folders, live).filter((file) => !taken.has(file));
+  const common = files.filter(isCommon);
   const ofFiles = files.flatMap((file, rank) =>
-    stacksOf(file, files).map((stack) =>
+    stacksOf(file, common).map((stack) =>
       originOf(release(stack.map(wholeFile)), {
         name: code(checkout.shown(file)),
         isNamed: false,

@@ -57,10 +57,14 @@ export function valuesFiles(checkout: Checkout, chart: Chart, chartFolders: stri
     .map(({ file }) => file);
 }
 
+export function isCommon(file: string): boolean {
+  return COMMON.test(posix.basename(file));
+}
+
 /** A file alone, and on top of the common files in its folder and those above. */
-export function stacksOf(file: string, all: string[]): string[][] {
-  const below = all
-    .filter((other) => other !== file && COMMON.test(posix.basename(other)))
+export function stacksOf(file: string, common: string[]): string[][] {
+  const below = common
+    .filter((other) => other !== file)
     .filter((other) => isInside(file, posix.dirname(other).replace(/\/?(?:common|base|shared)$/, '') || '.'))
     .sort((a, b) => a.length - b.length);
   return below.length > 0 ? [[...below, file], [file]] : [[file]];

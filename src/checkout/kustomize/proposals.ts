@@ -77,20 +77,19 @@ function* generated(content: unknown, task: Task, write: (setting: Setting) => P
 }
 
 /** First what already sets the field, then something new. Only files in the overlay's own folder are changed. */
-export function* overlayProposals(task: Task): Generator<Proposal> {
+export function overlayProposals(task: Task): Proposal[] {
   const { checkout, overlay, edits } = task;
   const slot = wholeFile(overlay.file);
   const content = readSlot(checkout, slot, edits);
   const write = ([address, value]: Setting): Proposal => writeSlot(checkout, slot, edits, put(content, address, value));
   const { edited, added } = image(content, task);
   const patches = editedPatches(content, task);
-  const proposals = [
+  return [
     ...[...replicas(content, task), ...edited].map(write),
     ...patches.setting,
     ...generated(content, task, write),
     ...added.map(write),
     ...patches.others,
     ...newPatches(task).map((patch) => write([['patches'], [...listAt(content, 'patches'), patch]])),
-  ];
-  yield* proposals.filter(({ file }) => isInside(file, overlay.folder));
+  ].filter(({ file }) => isInside(file, overlay.folder));
 }

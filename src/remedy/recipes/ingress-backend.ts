@@ -1,12 +1,12 @@
 import type { RemedyStep } from '../../diagnosis/answer.ts';
 import type { Intent } from '../../diagnosis/enforcer.ts';
 import type { Evidence } from '../../diagnosis/evidence.ts';
-import { INGRESS } from '../../kube/kinds.ts';
+import { DEPLOYMENT, INGRESS } from '../../kube/kinds.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import { listAt, numberAt, textAt, valueAt, withValue } from '../../kube/path.ts';
 import { containersOf, POD_SPEC, REPLICAS } from '../../kube/workload.ts';
 import { code, listOf } from '../../util/text.ts';
-import { applyStep, deleteStep, kubectl, wordOr } from '../commands.ts';
+import { applyStep, deleteStep, kubectl, rolloutCommand, wordOr } from '../commands.ts';
 import { COPY_LABEL, copyRisks, freeName, isRunnable, wantedCopy } from '../copy.ts';
 import { placementRisks } from '../placement.ts';
 import { type Built, NEEDS_WHOLE_OBJECT } from './built.ts';
@@ -27,6 +27,10 @@ function ingressClassOf(ingress: KubeObject): string {
     textAt(ingress, 'spec', 'ingressClassName') ??
     'gce'
   );
+}
+
+function hasBackend(ingress: KubeObject): boolean {
+  return Boolean(valueAt(ingress, ['spec', 'defaultBackend']) ?? valueAt(ingress, ['spec', 'backend']));
 }
 
 async function backendIn(
@@ -69,7 +73,7 @@ function pointIngressAt(
     const flags = ['-n', namespace, '--type=json', '-p', JSON.stringify(operations)];
     return `${kubectl(cluster, 'patch', 'ingress', ...flags)} ${wordOr(ingress, 'INGRESS')}`;
   }
-  const ready = kubectl(cluster, 'rollout', 'status', `deployment/${name}`, '-n', namespace, '--timeout=5m');
+  const ready = rolloutCommand(cluster, { ...DEPLOYMENT, name, namespace });
   const which = ingress ? `Ingress ${code(`${namespace}/${ingress}`)}` : 'your Ingress (set `INGRESS` to its name)';
   return {
     on: {
@@ -90,10 +94,8 @@ export async function ingressBackend(evidence: Evidence, intent: Intent, health:
   const [{ items }, placement] = await Promise.all([reader.list(INGRESS), placementRisks(evidence, intent.wanted)]);
   const ingresses = items.filter((ingress) => ingressClassOf(ingress).startsWith('gce'));
   const namespaceOf = ({ metadata }: KubeObject): string => metadata.namespace ?? 'default';
-  const taken = ingresses.filter(
-    (ingress) => valueAt(ingress, ['spec', 'defaultBackend']) ?? valueAt(ingress, ['spec', 'backend']),
-  );
-  const open = ingresses.filter((ingress) => !taken.includes(ingress));
+  const taken = ingresses.filter(hasBackend);
+  const open = ingresses.filter((ingress) => !hasBackend(ingress));
   const wanted = [...new Set(open.map(namespaceOf))];
   const namespaces = open.length > 0 ? wanted.slice(0, MAX_NAMESPACES) : [taken.map(namespaceOf)[0] ?? 'default'];
   const backends = await Promise.all(namespaces.map((namespace) => backendIn(namespace, evidence, intent, health)));

@@ -1,9 +1,9 @@
+// What a copy of Fluent Bit or fluentd needs in order to run on the same nodes as the original.
+
 import { CONFIG_MAP } from '../../kube/kinds.ts';
 import { type JsonMap, type KubeObject, refOf, sameKind } from '../../kube/object.ts';
 import { listAt, mapAt, textAt, withValue } from '../../kube/path.ts';
 import { containersOf, POD_SPEC, volumesOf } from '../../kube/workload.ts';
-
-// What a copy of Fluent Bit or fluentd needs in order to run on the same nodes as the original.
 
 /** Two log agents on one node cannot share its ports, or the folder in which each notes how far it has read. */
 export function besideOriginal(copy: KubeObject): KubeObject {

@@ -5,7 +5,7 @@ import { isMap, type KubeObject, refOf } from '../../kube/object.ts';
 import { listAt, mapAt, textAt } from '../../kube/path.ts';
 import { isWorkload, POD_SPEC } from '../../kube/workload.ts';
 import { code, listOf } from '../../util/text.ts';
-import { applyStep, deleteStep, kubectl, objectWords } from '../commands.ts';
+import { applyStep, deleteStep, rolloutCommand } from '../commands.ts';
 import { copyName, copyOf, copyRisks, firstFree, isRunnable, wantedCopy } from '../copy.ts';
 import { placementRisks } from '../placement.ts';
 import { type Built, NEEDS_WHOLE_OBJECT } from './built.ts';
@@ -78,10 +78,9 @@ async function workloadCopy(
       applyStep(cluster, `Create your copy in the new namespace ${code(namespace)}.`),
       {
         text: 'Wait until its Pods are ready.',
-        command: kubectl(cluster, 'rollout', 'status', ...objectWords(refOf(copy)), '--timeout=5m'),
+        command: rolloutCommand(cluster, refOf(copy)),
       },
     ],
-
     warnings: [
       ...placement,
       ...(missing.length > 0
@@ -118,7 +117,6 @@ async function configuredCopy(evidence: Evidence, { wanted }: Intent, namespace:
         text: 'Run a copy of the agent there that mounts it, and wait until that works. I could not see the agent, so it is not in the manifest.',
       },
     ],
-
     variables: { copy: ref.name, copyNamespace: namespace },
   };
 }

@@ -7,7 +7,7 @@ import { startsWith, withValues } from '../../kube/path.ts';
 import { hasLabels } from '../../kube/query.ts';
 import { POD_TEMPLATE, selectorLabels } from '../../kube/workload.ts';
 import { code } from '../../util/text.ts';
-import { kubectl, objectWords, patchCommand, reversed } from '../commands.ts';
+import { kubectl, objectWords, patchCommand, reversed, rolloutCommand } from '../commands.ts';
 import { COPY_LABEL, imageRisks } from '../copy.ts';
 import { placementRisks } from '../placement.ts';
 import type { Built } from './built.ts';
@@ -49,7 +49,7 @@ export async function changeReplacement(evidence: Evidence, intent: Intent, copy
       },
       {
         text: 'Wait until its Pods are ready. If this fails, undo.',
-        command: kubectl(cluster, 'rollout', 'status', ...words, '--timeout=5m'),
+        command: rolloutCommand(cluster, refOf(copy)),
       },
     ],
     undo: [{ text: 'Remove the change.', command: patchCommand(cluster, wanted, reversed(changes)) }],

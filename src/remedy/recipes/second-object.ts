@@ -3,7 +3,7 @@ import type { Evidence } from '../../diagnosis/evidence.ts';
 import { matchesPattern } from '../../knowledge/match.ts';
 import type { Recipe } from '../../knowledge/rule.ts';
 import { type KubeObject, refOf } from '../../kube/object.ts';
-import { isUnder, listAt, mapAt, parsePath, textAt, withValue, withValues } from '../../kube/path.ts';
+import { isUnderAny, listAt, mapAt, parsePath, textAt, withValue, withValues } from '../../kube/path.ts';
 import { rulesBeyond } from '../../mechanisms/rbac/rules.ts';
 import { groupBy } from '../../util/lists.ts';
 import { inReadingOrder } from '../copy.ts';
@@ -29,8 +29,10 @@ function beyond(wanted: unknown, held: unknown, [list = '', ...inner]: string[])
 
 /** A copy of a kind that adds up. `undefined` where it would not give the person what they wanted. */
 export async function secondObject(evidence: Evidence, intent: Intent, options: Options): Promise<Built | undefined> {
-  const [{ object }, { wanted, changes }, { fields, lists, keep }] = [evidence, intent, options];
-  const carried = changes.filter(({ path, after }) => after !== undefined && fields.some((f) => isUnder(path, f)));
+  const { object } = evidence;
+  const { wanted, changes } = intent;
+  const { fields, lists, keep } = options;
+  const carried = changes.filter(({ path, after }) => after !== undefined && isUnderAny(path, fields));
   const added = lists.slice(0, 1).map((list) => ({ path: parsePath(list), after: beyond(wanted, object, lists) }));
   if (carried.length === 0 || carried.length < changes.length || added[0]?.after.length === 0) return undefined;
   if (options.onlyAdditions && beyond(object, wanted, lists).length > 0) return undefined;
