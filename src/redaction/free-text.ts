@@ -35,7 +35,8 @@ function nameWithin(parent: string, own: unknown): string {
 
 function itemName(list: unknown[], index: number, name: string): string {
   const [previous, item] = [list[index - 1], list[index]];
-  const isValue = typeof previous === 'string' && /^[\w.-]{1,100}$/.test(previous) && !`${item}`.startsWith('--');
+  const isFlag = typeof item === 'string' && item.startsWith('--');
+  const isValue = typeof previous === 'string' && /^[\w.-]{1,100}$/.test(previous) && !isFlag;
   return isValue ? nameWithin(name, previous) : name;
 }
 

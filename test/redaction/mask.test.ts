@@ -65,6 +65,7 @@ describe('masking objects', () => {
       { spec: { db: { password: SECRET }, env: [{ name: 'API_KEY', value: SECRET }] } },
       addon,
     ),
+    object('example.com/v1', 'Thing', { spec: { steps: ['format', { toString: SECRET }] } }),
     withArgs(['--password', SECRET, `--api-key=${SECRET}`], addon),
     object(
       'v1',
