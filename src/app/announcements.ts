@@ -8,7 +8,9 @@ import type { Post } from '../history/outbox.ts';
 import type { HistoryFilter } from '../history/records.ts';
 import type { Store } from '../history/store.ts';
 import type { ObjectRef } from '../kube/object.ts';
+import { UserError } from '../util/errors.ts';
 import type { Log } from '../util/log.ts';
+import { code } from '../util/text.ts';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../util/time.ts';
 import { adviseNext } from './alerts/advice.ts';
 import { watchFixes } from './alerts/fixes.ts';
@@ -71,6 +73,11 @@ function digestJob(entry: Config['digests'][number], announcer: Announcer): Job 
 
   async function run(): Promise<void> {
     const scope = narrow(entry, await limitsOf(channel));
+    if (scope.clusters?.length === 0 || scope.namespaces?.length === 0) {
+      throw new UserError(
+        `The limits of ${code(channel)} leave out all that this digest covers. Widen them under \`channels\`, or choose another channel.`,
+      );
+    }
     if (!isDue(store, schedule, mayEnd)) return;
     const live = await liveEditsIn(contexts, config, scope);
     function publish(question: DigestQuestion): string | undefined {

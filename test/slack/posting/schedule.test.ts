@@ -157,6 +157,12 @@ test('a channel that is given by name keeps its limits, for digests and for aler
   expect(JSON.stringify(slack.messages)).not.toContain('shop');
 });
 
+test("a digest that lies wholly outside its channel's limits says so", async () => {
+  const channels = { [CHANNELS.team]: { namespaces: ['team'] } };
+  const digests = [{ channel: CHANNELS.team, namespaces: ['shop'] }];
+  await expect(started({ channels, digests })).rejects.toThrow('leave out all that this digest covers');
+});
+
 test('where channels have limits, nothing is posted to a name that cannot be looked up', async () => {
   const channels = { [CHANNELS.uninvited]: { namespaces: ['team'] } };
   await expect(started({ channels, digests: [{ channel: '#uninvited' }] })).rejects.toThrow('cannot tell its limits');
