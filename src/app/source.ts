@@ -1,6 +1,7 @@
 import { join } from 'shlex';
 import { traceToSource } from '../checkout/trace.ts';
 import type { Answer, Remedy, SourceAnswer, SourceField } from '../diagnosis/answer.ts';
+import { isAutoscaler } from '../diagnosis/answer.ts';
 import type { Diagnosis } from '../diagnosis/diagnosis.ts';
 import type { Enforcer } from '../diagnosis/enforcer.ts';
 import type { Evidence, Inspection } from '../diagnosis/evidence.ts';
@@ -17,7 +18,7 @@ type Asked = NonNullable<Question['source']>;
 
 /** The changes that a checkout can make last, and why it cannot for the rest. */
 function sortChanges({ findings }: Diagnosis, { evidence, enforcers }: Inspection): [Change[], SourceField[]] {
-  const isScaled = enforcers.some(({ cause, holds }) => ['hpa', 'keda'].includes(cause) && holds.length > 0);
+  const isScaled = enforcers.some(({ cause, holds }) => isAutoscaler(cause) && holds.length > 0);
   const removal = { path: REPLICAS, before: valueAt(evidence.object, REPLICAS), after: undefined };
   const [changes, blocked]: [Change[], SourceField[]] = [isScaled && findings.length === 0 ? [removal] : [], []];
   for (const { change, enforcer } of findings) {

@@ -1,4 +1,5 @@
 import type { CauseId } from '../diagnosis/answer.ts';
+import { isAutoscaler } from '../diagnosis/answer.ts';
 import type { Gap, RecordedRevert } from '../diagnosis/evidence.ts';
 import { describeEditor, UNCONFIRMED } from '../diagnosis/names.ts';
 import { editSentence, fightSentence, gapSentence, ROUTINE, revertSentence } from '../document/revert.ts';
@@ -75,9 +76,8 @@ function changeEntry({ at, action, writer, fields }: StoredChange): TimelineEntr
 }
 
 function remarksOn({ cause, editor, unconfirmed, routine }: RecordedRevert & { routine?: true }): string {
-  const isAutoscaled = cause === 'hpa' || cause === 'keda';
   const reset =
-    isAutoscaled && isDeployed(editor)
+    isAutoscaler(cause) && isDeployed(editor)
       ? ' The chart or manifest sets `replicas`, so each deploy resets the count.'
       : '';
   return `${reset}${routine ? ` ${ROUTINE}` : ''}${unconfirmed ? ` ${UNCONFIRMED}` : ''}`;

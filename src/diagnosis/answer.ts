@@ -15,6 +15,10 @@ export interface Cause {
   at?: string;
 }
 
+export function isAutoscaler(cause: CauseId): boolean {
+  return cause === 'hpa' || cause === 'keda';
+}
+
 export interface FieldFinding {
   path: string;
   fate: Fate;

@@ -7,6 +7,9 @@ export type Missing = 'absent' | 'forbidden' | 'not-in-files';
 
 export type ObjectRead = { status: 'found'; object: KubeObject } | { status: Missing; object?: undefined };
 
+/** A read is remembered by its query's text, which cannot hold a function. */
+export type ListQuery = Query & { where?: never };
+
 export interface ListRead {
   items: KubeObject[];
   /** What it means that an object is not among the items. */
@@ -16,7 +19,7 @@ export interface ListRead {
 /** Reads for one question. Each is made once, so code asks for what it needs where it needs it. */
 export interface ClusterReader {
   get(ref: ObjectRef): Promise<ObjectRead>;
-  list(query: Query): Promise<ListRead>;
+  list(query: ListQuery): Promise<ListRead>;
   /** The cluster's own schema for a kind, which is a large download. */
   schema(kind: KindRef): Promise<Schema | undefined>;
   kinds(): Promise<KindRef[]>;

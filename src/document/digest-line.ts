@@ -1,4 +1,5 @@
 import { type DigestGroup, groupWeight, subjectOf, totalOf } from '../app/digest/digest.ts';
+import { isAutoscaler } from '../diagnosis/answer.ts';
 import { describeEditor } from '../diagnosis/names.ts';
 import { describeRef } from '../kube/object.ts';
 import { isDeployed } from '../kube/writers.ts';
@@ -61,7 +62,7 @@ function nextStep(line: Line): Prose {
   const [{ cause, by, editor, action, routine, release }, rival] = line;
   if (routine) return 'write the new image into the manifest before it is applied';
   if (rival && objectsOf(line).length === 1) return 'let only one of them set it';
-  if (cause === 'hpa' || cause === 'keda')
+  if (isAutoscaler(cause))
     return isDeployed(editor)
       ? 'take `replicas` out of the chart or manifest'
       : "change the autoscaler's limits instead";

@@ -1,6 +1,6 @@
-import type { ClusterReader, ListRead, ObjectRead } from '../diagnosis/reader.ts';
+import type { ClusterReader, ListQuery, ListRead, ObjectRead } from '../diagnosis/reader.ts';
 import { collectionKey, type KubeObject, type ObjectRef, refKey } from '../kube/object.ts';
-import { kindAmong, type Query } from '../kube/query.ts';
+import { kindAmong } from '../kube/query.ts';
 import type { ClusterContext } from './context.ts';
 import { restrictSource } from './restrict.ts';
 import { ifUnreadable } from './source.ts';
@@ -26,9 +26,9 @@ export function createReader(context: Pick<ClusterContext, 'source' | 'namespace
     return object ? { status: 'found', object } : { status: missing };
   }
 
-  async function list(query: Query): Promise<ListRead> {
-    const { labels, fields, where, metadataOnly, limit = Number.POSITIVE_INFINITY } = query;
-    const isPlain = source.complete && !(labels || fields || where);
+  async function list(query: ListQuery): Promise<ListRead> {
+    const { labels, fields, metadataOnly, limit = Number.POSITIVE_INFINITY } = query;
+    const isPlain = source.complete && !(labels || fields);
     const known = isPlain ? wholeLists.get(collectionKey(query)) : undefined;
     if (known) return { items: known.slice(0, limit), missing };
     const items = await source.list(query);
