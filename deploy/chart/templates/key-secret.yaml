@@ -10,7 +10,7 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "addon-why.labels" . | nindent 4 }}
   annotations:
-    # It opens values on the volume, which outlives `helm uninstall` too.
+    # The key decrypts values on the volume, which also outlives `helm uninstall`.
     helm.sh/resource-policy: keep
 data:
   ADDON_WHY_KEY: {{ dig "data" "ADDON_WHY_KEY" (randBytes 32 | b64enc) $secret | quote }}

@@ -2,7 +2,7 @@ apiVersion: v1
 kind: Service
 metadata: {{- include "addon-why.metadata" . | nindent 2 }}
 spec:
-  # Not ready means not recording. Slack's events and /metrics must still get through.
+  # The Pod is not ready while it cannot record, but Slack's events and /metrics must still reach it.
   publishNotReadyAddresses: true
   selector: {{- include "addon-why.selector" . | nindent 4 }}
   ports:
