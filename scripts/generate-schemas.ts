@@ -3,10 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { schemaFromOpenApi } from '../src/kube/openapi.ts';
 import type { KindInfo } from '../src/kube/query.ts';
 import type { Schema, SchemaRow } from '../src/kube/schema.ts';
-import { installBinaries } from '../test/lab/binaries.ts';
 import { startLab } from '../test/lab/lab.ts';
 
-installBinaries();
 const lab = await startLab();
 
 function get(path: string) {

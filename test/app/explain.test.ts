@@ -4,7 +4,7 @@ import { check } from '../../src/app/check.ts';
 import { readManifests } from '../../src/manifests/read.ts';
 import { createRedactor } from '../../src/redaction/redactor.ts';
 import { podPatch, poolAffinity } from '../lab/gke.ts';
-import { addonPatch, ask, fates, find, objectsOf, placeOf, recordedObjects } from './recorded-cluster.ts';
+import { addonPatch, ask, fates, find, historyWith, objectsOf, placeOf, recordedObjects } from './recorded-cluster.ts';
 
 function withoutRevisions() {
   return recordedObjects().filter(({ kind }) => kind !== 'ReplicaSet' && kind !== 'Event');
@@ -297,7 +297,7 @@ test('an edit that the recorder saw made is judged by the value that it replaced
   const objects = withoutRevisions();
   find(objects, 'Deployment', 'kube-dns').spec.replicas = 8;
   const doomed = [{ cause: 'proportional-autoscaler', fields: [{ path: ['spec', 'replicas'], yours: 8, theirs: 2 }] }];
-  const history = { named: () => [], recorded: () => ({ reverts: [], revertCount: 0, gaps: [], doomed }) };
+  const history = historyWith([], { doomed });
   const { fields, remedies } = await ask('kube-dns', objects, { history });
   expect(fields).toMatchObject([{ fate: 'will-revert', yours: 8, theirs: 2 }]);
   expect(remedies[0].manifest).toContain('"min":8');

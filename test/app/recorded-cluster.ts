@@ -21,6 +21,11 @@ export function placeOf(objects, { complete = true, ...context } = {}) {
   return { cluster: {}, rules, source: { ...fileSource(objects), complete }, ...context };
 }
 
+/** A history that holds these reverts, whichever object is asked about. */
+export function historyWith(reverts, more = {}) {
+  return { named: () => [], recorded: () => ({ reverts, revertCount: reverts.length, gaps: [], ...more }) };
+}
+
 /** `mine` is an object, or the text of a file. */
 export function ask(name, objects, { mine, deleted, ...context } = {}) {
   const text = typeof mine === 'string' ? mine : JSON.stringify(mine);

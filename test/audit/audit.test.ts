@@ -9,6 +9,8 @@ import { probeAuditLog } from '../../src/audit/probe.ts';
 import { openFleet } from '../../src/cluster/fleet.ts';
 import { configSchema } from '../../src/config/schema.ts';
 import { loadRules } from '../../src/knowledge/load.ts';
+import { historyWith } from '../app/recorded-cluster.ts';
+import { RECONCILE } from '../history/helpers.ts';
 import { addonManager } from '../lab/addon-manager.ts';
 import { runCli } from '../lab/cli.ts';
 import { STRATEGIC_MERGE } from '../lab/client.ts';
@@ -25,14 +27,13 @@ import { startBot } from '../slack/bot.ts';
 
 const MANAGER = 'system:addon-manager';
 const PASSWORD = '--password=hunter2-hunter2';
-const LABELS = { 'addonmanager.kubernetes.io/mode': 'Reconcile' };
 
 function addon(name) {
   const template = {
     metadata: { labels: { name } },
     spec: { containers: [{ name: 'main', image: 'a:1', args: ['-v'] }] },
   };
-  const metadata = { name, namespace: 'kube-system', labels: LABELS };
+  const metadata = { name, namespace: 'kube-system', labels: RECONCILE };
   return {
     apiVersion: 'apps/v1',
     kind: 'Deployment',
@@ -214,7 +215,7 @@ describeLab('audit logs', () => {
     const fields = [{ path: ['data', 'a'], yours: '2', theirs: '1' }];
     const revert = { action: 'overwritten', cause: 'addon-manager', by: 'the addon manager', editedAt, fields };
     const reverts = [{ ...revert, revertedAt: new Date().toISOString() }];
-    const where = context({ history: { named: () => [], recorded: () => ({ reverts, revertCount: 1, gaps: [] }) } });
+    const where = context({ history: historyWith(reverts) });
     expect((await ask('settings', { kind: 'ConfigMap', where })).audit).toMatchObject({
       editors: [PERSON],
       reverter: MANAGER,

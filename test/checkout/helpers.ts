@@ -1,13 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { traceToSource } from '../../src/checkout/trace.ts';
 import { refOf } from '../../src/kube/object.ts';
 import { valueAt } from '../../src/kube/path.ts';
 import { knownSchema } from '../../src/kube/schema.ts';
+import { writeAll } from '../files.ts';
 
 export const APP = ['spec', 'template', 'spec', 'containers', { name: 'app' }];
 export const MEMORY = [...APP, 'resources', 'limits', 'memory'];
@@ -97,10 +98,7 @@ data:
 export function repository(files: Record<string, string | Buffer>) {
   const root = mkdtempSync(join(tmpdir(), 'addon-why-checkout-'));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
-  for (const [file, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, file)), { recursive: true });
-    writeFileSync(join(root, file), content);
-  }
+  writeAll(root, files);
   const sh = (command: string, input?: string, folder = '.') =>
     execFileSync('sh', ['-c', command], { cwd: join(root, folder), input, encoding: 'utf8', stdio: 'pipe' });
   sh('git init -q');

@@ -1,18 +1,15 @@
 import { expect, test } from 'vitest';
 import { explain } from '../../src/app/explain.ts';
-import { fileSource } from '../../src/evidence/file-source.ts';
-import { loadRules } from '../../src/knowledge/load.ts';
+import { placeOf } from '../app/recorded-cluster.ts';
 import { edited, IMAGE, manifestsOf, object, targetOf, web, wrote } from '../mechanisms/ask.ts';
 import { repository } from './helpers.ts';
 
-const rules = await loadRules();
 const copy = JSON.stringify(web());
 
 function ask(objects, files, path, value) {
   const source = { folder: repository(files).root, flags: [] };
   const mine = path && manifestsOf(edited(objects[0], path, value));
-  const context = { cluster: {}, rules, source: { ...fileSource(objects), complete: true } };
-  return explain({ target: targetOf(objects[0]), mine, source }, context);
+  return explain({ target: targetOf(objects[0]), mine, source }, placeOf(objects));
 }
 
 test.each(['kubectl-client-side-apply', 'kapp', 'Terraform', 'argocd-controller'])(

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
 import { createSecureServer } from 'node:http2';
 import { createServer } from 'node:https';
@@ -12,6 +12,7 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createApi } from '../../src/cluster/api.ts';
 import { UnreadableError } from '../../src/evidence/source.ts';
+import { writeIn } from '../files.ts';
 import { freePorts } from '../lab/process.ts';
 import { startProxy } from './http-proxy.ts';
 
@@ -30,10 +31,7 @@ const PROTOCOLS = ['HTTP/2', 'HTTP/1.1'];
 const TOKEN = 'planted-token';
 const ok = (_, response) => response.end('{"ok":true}');
 
-function write(name, content) {
-  writeFileSync(join(dir, name), content);
-  return join(dir, name);
-}
+const write = (name, content) => writeIn(dir, name, content);
 
 const sockets = [];
 

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
@@ -6,14 +6,12 @@ import { openFleet } from '../../src/cluster/fleet.ts';
 import { findTarget, readKubeconfig } from '../../src/cluster/kubeconfig.ts';
 import { configSchema } from '../../src/config/schema.ts';
 import { UserError } from '../../src/util/errors.ts';
+import { writeIn } from '../files.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'fleet-'));
 afterAll(() => rmSync(dir, { recursive: true }));
 
-function write(name, content) {
-  writeFileSync(join(dir, name), content);
-  return join(dir, name);
-}
+const write = (name, content) => writeIn(dir, name, content);
 
 const GKE = 'gke_acme_europe-west1_main';
 const first = write(

@@ -1,7 +1,8 @@
 // The same kubeconfig and environment, given to kubectl and to the built command.
-import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { writeIn } from '../files.ts';
 import { binFolder } from '../lab/binaries.ts';
 import { runCli } from '../lab/cli.ts';
 import { describeLab } from '../lab/describe-lab.ts';
@@ -14,7 +15,7 @@ describeLab('connecting, beside kubectl', () => {
   beforeAll(async () => {
     lab = await startLab();
     await lab.apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a', namespace: 'default' } });
-  }, 180_000);
+  });
   afterAll(() => lab?.stop());
 
   /** The lab under an address that is this machine, but is not exempt from proxies as loopback is. */
@@ -75,34 +76,27 @@ describeLab('connecting, beside kubectl', () => {
       'direct',
       ({ user }) => void Object.assign(user, { as: 'a', 'as-groups': ['b', 'system:masters'] }),
     ],
-  ])(
-    '%s: %s',
-    async (_, expected, arrange) => {
-      const proxy = await startProxy();
-      const config = JSON.parse(readFileSync(lab.kubeconfig, 'utf8'));
-      const folder = mkdtempSync(join(lab.dir, 'case-'));
-      function write(name, content) {
-        writeFileSync(join(folder, name), content);
-        return join(folder, name);
-      }
-      const extra = arrange({
-        cluster: config.clusters[0].cluster,
-        user: config.users[0].user,
-        proxy: proxy.url,
-        write,
-      });
-      const env = { ...lab.env, ...extra, KUBECONFIG: write('config', JSON.stringify(config)) };
-      async function outcome(result) {
-        proxy.tunnels = 0;
-        return (await result).status !== 0 ? 'fails' : proxy.tunnels > 0 ? 'proxy' : 'direct';
-      }
-      expect(
-        await outcome(
-          run(join(binFolder, 'kubectl'), ['get', '--raw', '/api/v1/namespaces/default/configmaps/a'], { env }),
-        ),
-      ).toBe(expected);
-      expect(await outcome(runCli(['configmap/a', '-n', 'default'], { env }))).toBe(expected);
-    },
-    60_000,
-  );
+  ])('%s: %s', async (_, expected, arrange) => {
+    const proxy = await startProxy();
+    const config = JSON.parse(readFileSync(lab.kubeconfig, 'utf8'));
+    const folder = mkdtempSync(join(lab.dir, 'case-'));
+    const write = (name, content) => writeIn(folder, name, content);
+    const extra = arrange({
+      cluster: config.clusters[0].cluster,
+      user: config.users[0].user,
+      proxy: proxy.url,
+      write,
+    });
+    const env = { ...lab.env, ...extra, KUBECONFIG: write('config', JSON.stringify(config)) };
+    async function outcome(result) {
+      proxy.tunnels = 0;
+      return (await result).status !== 0 ? 'fails' : proxy.tunnels > 0 ? 'proxy' : 'direct';
+    }
+    expect(
+      await outcome(
+        run(join(binFolder, 'kubectl'), ['get', '--raw', '/api/v1/namespaces/default/configmaps/a'], { env }),
+      ),
+    ).toBe(expected);
+    expect(await outcome(runCli(['configmap/a', '-n', 'default'], { env }))).toBe(expected);
+  });
 });

@@ -10,6 +10,8 @@ import { backOff } from '../../src/cluster/watch.ts';
 import { ALWAYS, configMap, QUICK, record, scratch } from '../history/helpers.ts';
 import { waitFor } from '../lab/process.ts';
 
+vi.mock('node:timers/promises', { spy: true });
+
 const REF = { group: '', kind: 'ConfigMap', namespace: 'default', name: 'a' };
 
 function item(name, version, value = 'x') {
@@ -24,7 +26,16 @@ function expired(message = 'too old resource version') {
   return line('ERROR', { kind: 'Status', code: 410, message });
 }
 
+/** The longest back-off that this test's recorder has waited out, in milliseconds. */
+function longestBackOff() {
+  const { calls, settledResults } = vi.mocked(sleep).mock;
+  const ended = calls.filter((_, index) => settledResults[index].type === 'fulfilled');
+  // The recorder's other waits have no signal.
+  return Math.max(...ended.flatMap(([ms, , options]) => (options?.signal ? ms : [])));
+}
+
 async function scripted({ items = [item('a', 1)], version = 10, watch = {}, timing = {}, uid = 'first' } = {}) {
+  vi.mocked(sleep).mockClear();
   const files = scratch();
   const state = { items, version, refusals: [], requests: [], watches: [], answered: 0, uid };
   const server = createServer((request, response) => {
@@ -32,7 +43,7 @@ async function scripted({ items = [item('a', 1)], version = 10, watch = {}, timi
     const query = Object.fromEntries(url.searchParams);
     if (url.pathname === '/api/v1/namespaces/kube-system' && !watch.namespaces)
       return response.writeHead(state.uid ? 200 : 403).end(JSON.stringify({ metadata: { uid: state.uid } }));
-    state.requests.push({ path: url.pathname, at: Date.now(), ...query });
+    state.requests.push({ path: url.pathname, ...query });
     const refusal = state.refusals.shift();
     if (refusal === 'reset') return request.socket.destroy();
     if (refusal) return response.writeHead(refusal.status, refusal.headers).end('{}');
@@ -180,8 +191,7 @@ test('a list refused with 429 waits as long as it is told', async () => {
   run.refusals.push({ status: 500 }, { status: 429, headers: { 'retry-after': '2' } });
   first.end(expired());
   await run.nextWatch();
-  const [refused, retried] = run.requests.slice(3);
-  expect(retried.at - refused.at).toBeGreaterThanOrEqual(1990);
+  expect(longestBackOff()).toBeGreaterThanOrEqual(2000);
   expect(run.gaps()).toMatchObject([{ to: expect.any(String) }]);
 });
 
@@ -217,8 +227,7 @@ test('a server that ends every watch at once is not flooded, and no watch is lef
   const run = await scripted({ timing: { acceptedMs: 5000, firstRetryMs: 20, longestRetryMs: 10_000 } });
   for (let round = 0; round < 6; round++) (await run.nextWatch()).end();
   const last = await run.nextWatch();
-  const [previous, latest] = run.requests.slice(-2);
-  expect(latest.at - previous.at).toBeGreaterThanOrEqual(300);
+  expect(longestBackOff()).toBeGreaterThanOrEqual(300);
   await Promise.all([once(last, 'close'), run.restart()]);
 });
 

@@ -1,14 +1,14 @@
-import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { loadConfig } from '../../src/config/load.ts';
 import { packageFile } from '../../src/util/package-files.ts';
-import { runCli, spawnCli } from '../lab/cli.ts';
+import { runCli } from '../lab/cli.ts';
 import { describeLab } from '../lab/describe-lab.ts';
 import { playGke, poolAffinity } from '../lab/gke.ts';
 import { startLab } from '../lab/lab.ts';
 import { freePorts, run } from '../lab/process.ts';
+import { spawnServe } from '../lab/serve.ts';
 import { startSlackStandIn, visibleText } from '../lab/slack.ts';
 import { installChart } from './helm.ts';
 
@@ -51,16 +51,13 @@ describeLab('the chart, installed', () => {
   async function serve(env) {
     const slack = await startSlackStandIn();
     const [port] = await freePorts(1);
-    const bot = spawnCli(['serve'], { env: { ...env, ...slack.env, PORT: String(port) } });
-    const exited = once(bot, 'exit');
-    bot.stdout.resume();
+    const bot = spawnServe({ ...env, ...slack.env, PORT: String(port) });
     onTestFinished(async () => {
-      bot.kill();
-      await exited;
+      await bot.end('SIGTERM');
       await slack.stop();
     });
     await lab.waitFor(async () => {
-      const { clusters } = await (await fetch(`http://127.0.0.1:${port}/readyz`)).json();
+      const { clusters } = await (await bot.get('/readyz')).json();
       return clusters[0].state === 'synced';
     }, 'recording');
     return async (text) => visibleText(await (await slack.command(text)).reply());

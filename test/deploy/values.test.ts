@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -9,8 +9,7 @@ import { explain } from '../../src/app/explain.ts';
 import { fileSource } from '../../src/evidence/file-source.ts';
 import { watchedKinds } from '../../src/history/watched-kinds.ts';
 import { loadRules } from '../../src/knowledge/load.ts';
-import { readManifestFiles } from '../../src/manifests/files.ts';
-import { packageFile } from '../../src/util/package-files.ts';
+import { CASES, readCase } from '../cases/reports.ts';
 import { describeLab } from '../lab/describe-lab.ts';
 import { CHART, helm } from './helm.ts';
 
@@ -42,25 +41,15 @@ test('the role covers what is recorded, and what is read to answer the public re
     read.add(spellings.find((name) => granted.includes(name)) ?? spellings[0]);
   }
   const rules = await loadRules();
-  const cases = packageFile('test', 'cases', 'fixtures');
-  for (const name of readdirSync(cases)) {
-    const report = JSON.parse(readFileSync(join(cases, name, 'case.json'), 'utf8'));
-    const [live, mine] = await Promise.all(
-      ['live', 'mine'].map((file) =>
-        file === 'mine' && report.action === 'delete'
-          ? undefined
-          : readManifestFiles([join(cases, name, `${file}.yaml`)]),
-      ),
-    );
-    const files = fileSource(live.map(({ object }) => object));
+  for (const name of CASES) {
+    const { live, question } = await readCase(name);
+    const files = fileSource(live);
     const noting = (method) => (query) => {
       note(query);
       return method(query);
     };
     const source = { ...files, complete: true, get: noting(files.get), list: noting(files.list) };
-    const [kind, objectName] = report.target.split('/');
-    const target = { kind, name: objectName, namespace: report.namespace ?? undefined };
-    const answering = explain({ target, mine, deleted: !mine }, { cluster: {}, source, rules });
+    const answering = explain(question, { cluster: {}, source, rules });
     // A Secret with no known writer is answered only from files.
     await answering.catch(({ message }) => expect(message).toContain('never reads Secrets'));
   }

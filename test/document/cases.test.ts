@@ -1,4 +1,3 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { explain } from '../../src/app/explain.ts';
 import { toText } from '../../src/cli/render.ts';
@@ -7,26 +6,16 @@ import { detailParts } from '../../src/document/answer.ts';
 import { plain } from '../../src/document/prose.ts';
 import { answerDocument, comparisonDocuments } from '../../src/document/reply.ts';
 import { reportParts } from '../../src/document/report.ts';
-import { readManifestFiles } from '../../src/manifests/files.ts';
 import { payloadOf } from '../../src/slack/views/fit.ts';
-import { packageFile } from '../../src/util/package-files.ts';
 import { ask, placeOf, recordedObjects } from '../app/recorded-cluster.ts';
+import { CASES, readCase } from '../cases/reports.ts';
 import { checkMessage, codeBlocksOf, visibleText } from '../lab/slack.ts';
 
-const folder = packageFile('test', 'cases', 'fixtures');
 const SCREEN = { columns: 100, lines: 30 };
 const cluster = { name: 'prod' };
 
 async function answerOfCase(name) {
-  const read = (file) => readManifestFiles([`${folder}/${name}/${file}`]);
-  const report = JSON.parse(readFileSync(`${folder}/${name}/case.json`, 'utf8'));
-  const [kind, objectName] = report.target.split('/');
-  const live = (await read('live.yaml')).map(({ object }) => object);
-  const question = {
-    target: { kind, name: objectName, namespace: report.namespace ?? undefined },
-    mine: existsSync(`${folder}/${name}/mine.yaml`) ? await read('mine.yaml') : undefined,
-    deleted: report.action === 'delete',
-  };
+  const { live, question } = await readCase(name);
   return explain(question, placeOf(live, { complete: false, cluster }));
 }
 
@@ -37,7 +26,7 @@ function wordsOutsideCode(payload) {
 }
 
 const answers = [
-  ...readdirSync(folder).map((name) => [name, () => answerOfCase(name)]),
+  ...CASES.map((name) => [name, () => answerOfCase(name)]),
   ...['kube-dns', 'metrics-server', 'default-backend', 'kube-dns-autoscaler'].map((name) => [
     `the demo's ${name}`,
     () => ask(name, recordedObjects(), { cluster }),

@@ -23,7 +23,7 @@ export async function record(kubeconfig: string, path: string, settings = {}, ti
   const config = { ...(await loadConfig({})), ...settings };
   const [cluster] = await openFleet(config, { env: { KUBECONFIG: kubeconfig } });
   const store = openStore(path, 'record');
-  const rules = await loadRules(undefined);
+  const rules = await loadRules();
   const logged = [];
   const events = [];
   const note = (fields, message) => logged.push({ ...fields, message });
@@ -78,7 +78,7 @@ export async function caughtUp(lab, store, kinds = ['ConfigMap', 'Deployment']) 
     const marker =
       kind === 'ConfigMap' ? configMap('marker', {}, { annotations }) : deployment('marker', {}, { annotations });
     const version = Number((await lab.apply(marker)).metadata.resourceVersion);
-    const context = 'SELECT version FROM cursors WHERE kind = @kind';
-    await waitFor(() => Number(store.sql.get(context, { kind })?.version) >= version, `the ${kind} watch`);
+    const query = 'SELECT version FROM cursors WHERE kind = @kind';
+    await waitFor(() => Number(store.sql.get(query, { kind })?.version) >= version, `the ${kind} watch`);
   }
 }

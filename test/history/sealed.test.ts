@@ -22,7 +22,7 @@ const HELM = {
   annotations: { 'meta.helm.sh/release-name': 'shop', 'meta.helm.sh/release-namespace': 'default' },
 };
 const REF = refOf(configMap('settings', {}));
-const rules = await loadRules(undefined);
+const rules = await loadRules();
 let files;
 let env;
 let store;
@@ -149,7 +149,7 @@ test('a value goes with its history, but not while the edit is live', async () =
   await write('kubectl-edit', 'still there');
   await expireHistory(store.sql, { now: Date.now() + 40 * 86_400_000, days: 30, clusters: ['lab'] });
   expect([opened('hotfix Zq8vXw31'), opened('still there')]).toEqual([{}, { value: 'still there' }]);
-  store.sql.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  store.sql.exec(EMPTY_LOG);
   expect(parts.filter((part) => onDisk().join().includes(part))).toEqual([]);
 });
 

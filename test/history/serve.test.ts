@@ -1,16 +1,16 @@
-import { once } from 'node:events';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openStore } from '../../src/history/store.ts';
-import { runCli, spawnCli } from '../lab/cli.ts';
+import { runCli } from '../lab/cli.ts';
 import { STRATEGIC_MERGE } from '../lab/client.ts';
 import { definitionOf } from '../lab/definition.ts';
 import { describeLab } from '../lab/describe-lab.ts';
 import { startLab } from '../lab/lab.ts';
 import { freePorts, run } from '../lab/process.ts';
+import { spawnServe } from '../lab/serve.ts';
 import { ALWAYS, caughtUp, configMap, deployment, RECONCILE, scratch } from './helpers.ts';
 
 /** `REVERTS=500 npx vitest run test/history/serve.test.ts` runs the full size. */
@@ -25,25 +25,8 @@ describeLab('serve', () => {
   let env;
   let serve;
   let store;
-  let log = '';
 
-  const probe = (path) => fetch(`http://127.0.0.1:${env.PORT}${path}`);
-  const ready = () => lab.waitFor(async () => (await probe('/readyz')).ok, 'readiness');
   const cli = (...args) => runCli(args, { env });
-
-  function start() {
-    serve = spawnCli(['serve'], { env });
-    for (const stream of [serve.stdout, serve.stderr])
-      stream.on('data', (chunk) => {
-        log += chunk;
-      });
-  }
-
-  async function end(signal) {
-    const exited = once(serve, 'exit');
-    serve.kill(signal);
-    return (await exited)[0];
-  }
 
   beforeAll(async () => {
     lab = await startLab();
@@ -52,13 +35,13 @@ describeLab('serve', () => {
     const config = join(files.dir, 'config.yaml');
     writeFileSync(config, 'watch: { extraKinds: [widgets.example.com] }');
     env = { ...lab.env, ADDON_WHY_DB: files.path, ADDON_WHY_CONFIG: config, PORT: String((await freePorts(1))[0]) };
-    start();
-    await ready();
+    serve = spawnServe(env);
+    await serve.ready();
     store = openStore(files.path, 'read');
   });
 
   afterAll(async () => {
-    serve?.kill('SIGKILL');
+    await serve?.end('SIGKILL');
     store?.close();
     await lab?.stop();
     files.remove();
@@ -87,14 +70,14 @@ describeLab('serve', () => {
     expect(stdout).toMatch(/env\[SETTING\]:\n +- +value: <masked:\w+>\n +\+ +value: <masked:\w+>/);
     // Reading the files in this process would drop its own SQLite locks.
     const { stdout: bytes } = await run('cat', readdirSync(files.dir), { cwd: files.dir });
-    expect([bytes.includes('SETTING'), (bytes + log + stdout).includes(MARKER)]).toEqual([true, false]);
+    expect([bytes.includes('SETTING'), (bytes + serve.lines.join() + stdout).includes(MARKER)]).toEqual([true, false]);
   });
 
   test('a CRD that disappears is a gap for its kind alone, until it comes back', async () => {
     await lab.kubectl(['delete', 'crd', WIDGETS.metadata.name]);
     await lab.waitFor(() => store.gaps(ALWAYS).length > 0);
     expect(store.gaps(ALWAYS)).toMatchObject([{ kinds: ['Widget'], to: undefined }]);
-    expect((await probe('/readyz')).status).toBe(200);
+    expect((await serve.get('/readyz')).status).toBe(200);
     await lab.apply(WIDGETS);
     await lab.waitFor(() => store.gaps(ALWAYS).every(({ to }) => to));
     await lab.apply(widget({ size: 1 }));
@@ -173,21 +156,21 @@ describeLab('serve', () => {
       );
       // In the middle of the writes, and it stays down through the reverts.
       const isKilled = round % (rounds / 2) === 1;
-      if (isKilled) await sleep(100).then(() => end('SIGKILL'));
+      if (isKilled) await sleep(100).then(() => serve.end('SIGKILL'));
       await writes;
       if (round === rounds - 1) {
         // Between the edits and their reverts. What the recorder has not been sent by now, no one can have.
         await caughtUp(lab, store);
-        serve.kill('SIGSTOP');
+        serve.child.kill('SIGSTOP');
         // A watch can resume from the very last write, so that one is of another kind.
         await lab.create(configMap('last-write', {}));
         await lab.stopApiServer();
         await lab.startApiServer();
       }
       await pass();
-      if (isKilled) start();
-      else serve.kill('SIGCONT');
-      if (isKilled) await ready();
+      if (isKilled) serve = spawnServe(env);
+      else serve.child.kill('SIGCONT');
+      if (isKilled) await serve.ready();
     }
     await caughtUp(lab, store);
 
@@ -226,11 +209,11 @@ describeLab('serve', () => {
   test('a locked database fails readiness but not liveness or answers, and nothing is lost', async () => {
     const other = new Sqlite(files.path).exec('BEGIN IMMEDIATE');
     await lab.create(configMap('while-locked', {}));
-    await lab.waitFor(async () => (await probe('/readyz')).status === 503);
-    expect([(await probe('/healthz')).status, (await cli('deploy/private')).status]).toEqual([200, 0]);
-    expect(log).toContain('another program has locked the database');
+    await lab.waitFor(async () => (await serve.get('/readyz')).status === 503);
+    expect([(await serve.get('/healthz')).status, (await cli('deploy/private')).status]).toEqual([200, 0]);
+    expect(serve.lines.join()).toContain('another program has locked the database');
     other.close();
-    await ready();
+    await serve.ready();
     await caughtUp(lab, store);
     const ref = { group: '', kind: 'ConfigMap', namespace: 'default', name: 'while-locked' };
     expect(store.historyOf('lab', ref, 9).changes).toMatchObject([{ action: 'created' }]);
@@ -238,15 +221,15 @@ describeLab('serve', () => {
 
   test('with the cluster down it is ready, backs up, tells history, and stops cleanly', async () => {
     await lab.stopApiServer();
-    expect(await end('SIGTERM')).toBe(0);
-    start();
-    await ready();
-    expect(await (await probe('/readyz')).json()).toMatchObject({ clusters: [{ state: 'unreachable' }] });
+    expect(await serve.end('SIGTERM')).toBe(0);
+    serve = spawnServe(env);
+    await serve.ready();
+    expect(await (await serve.get('/readyz')).json()).toMatchObject({ clusters: [{ state: 'unreachable' }] });
     const copy = join(files.dir, 'copy.db');
     expect((await cli('backup', copy)).status).toBe(0);
     const { stdout } = await runCli(['history', 'app-1'], { env: { ...env, ADDON_WHY_DB: copy } });
     expect(stdout).toMatch(/not been recorded since .*: the cluster could not be reached[\s\S]*back and forth/);
     expect(store.sql.get('PRAGMA integrity_check')).toEqual({ integrity_check: 'ok' });
-    expect(await end('SIGTERM')).toBe(0);
+    expect(await serve.end('SIGTERM')).toBe(0);
   });
 });

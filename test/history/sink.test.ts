@@ -114,7 +114,7 @@ test('a large addon is masked in a thread, with the same result', async () => {
 });
 
 // Without it the recorder would mask on the event loop, and say nothing.
-test('the build has that thread', async () => {
+test('the build has the masking thread', async () => {
   const options = { key: Buffer.from('one'), unmaskedNamespaces: [] };
   const worker = new Worker(join(dirname(cliPath()), 'mask-worker.cjs'));
   onTestFinished(() => worker.terminate());

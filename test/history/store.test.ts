@@ -9,13 +9,13 @@ import { readsOn } from '../../src/history/reads.ts';
 import { expireHistory } from '../../src/history/retention.ts';
 import { openStore } from '../../src/history/store.ts';
 import { packageFile } from '../../src/util/package-files.ts';
+import { DAY_MS } from '../../src/util/time.ts';
 import { ALWAYS, scratch } from './helpers.ts';
 
 vi.mock('../../src/util/package-files.ts', { spy: true });
 
 const FIXTURES = packageFile('test', 'history', 'fixtures');
 const ADDON = { group: '', kind: 'ConfigMap', namespace: 'default', name: 'addon' };
-const DAY_MS = 86_400_000;
 let files;
 
 beforeEach(() => {

@@ -5,6 +5,7 @@ import { gkeAddons } from '../lab/addons.ts';
 
 export const rules = await loadRules();
 export const GKE = { context: 'prod', gke: { project: 'shop-prod', location: 'europe-west1', cluster: 'prod' } };
+export const ON_GKE = { rules, cluster: GKE };
 
 export function moreAddons() {
   const text = readFileSync(new URL('fixtures/addons.yaml', import.meta.url), 'utf8');

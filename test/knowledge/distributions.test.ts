@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { fileSource } from '../../src/evidence/file-source.ts';
@@ -10,7 +9,7 @@ import { builtinSchema } from '../../src/kube/schema.ts';
 import { createRedactor } from '../../src/redaction/redactor.ts';
 import { ask, lost, object, planned, stepsText, web, wrote } from '../mechanisms/ask.ts';
 import { node, resource, rules } from './addons.ts';
-import { fakeCli } from './fake-cli.ts';
+import { fakeCli, hasJq } from './fake-cli.ts';
 
 const MODE = 'addonmanager.kubernetes.io/mode';
 const ADDON = {
@@ -222,35 +221,30 @@ describe('each tool', () => {
   });
 });
 
-it.skipIf(spawnSync('jq', ['--version']).error)(
-  "an env var joins the EKS add-on's values, with its role and version",
-  async () => {
-    const live = workload('aws-node', 'aws-node', {}, 'amazon-k8s-cni:v1.19.0-eksbuild.1');
-    const path = [
-      'spec',
-      'template',
-      'spec',
-      'containers',
-      { name: 'aws-node' },
-      'env',
-      { name: 'WARM_IP_TARGET' },
-      'value',
-    ];
-    const cluster = { context: 'arn:aws:eks:eu-west-1:111122223333:cluster/prod' };
-    const [{ steps }] = (await lost([live], path, "5'", { rules, cluster })).remedies;
-    const addon = {
-      addonVersion: 'v1.19.0',
-      serviceAccountRoleArn: 'arn:role',
-      configurationValues: '{"env":{"A":"b"}}',
-    };
-    const { follow, read } = fakeCli(JSON.stringify({ addon }));
-    expect(await follow(steps)).toMatch(/--addon-name vpc-cni .*--addon-version v1.19.0 .*role-arn=arn:role/);
-    expect(JSON.parse(read('values.yaml'))).toEqual({ env: { A: 'b', WARM_IP_TARGET: "5'" } });
-    expect(await fakeCli(JSON.stringify({ addon: { ...addon, configurationValues: 'env: {}' } })).follow(steps)).toBe(
-      '',
-    );
-  },
-);
+it.skipIf(!hasJq)("an env var joins the EKS add-on's values, with its role and version", async () => {
+  const live = workload('aws-node', 'aws-node', {}, 'amazon-k8s-cni:v1.19.0-eksbuild.1');
+  const path = [
+    'spec',
+    'template',
+    'spec',
+    'containers',
+    { name: 'aws-node' },
+    'env',
+    { name: 'WARM_IP_TARGET' },
+    'value',
+  ];
+  const cluster = { context: 'arn:aws:eks:eu-west-1:111122223333:cluster/prod' };
+  const [{ steps }] = (await lost([live], path, "5'", { rules, cluster })).remedies;
+  const addon = {
+    addonVersion: 'v1.19.0',
+    serviceAccountRoleArn: 'arn:role',
+    configurationValues: '{"env":{"A":"b"}}',
+  };
+  const { follow, read } = fakeCli(JSON.stringify({ addon }));
+  expect(await follow(steps)).toMatch(/--addon-name vpc-cni .*--addon-version v1.19.0 .*role-arn=arn:role/);
+  expect(JSON.parse(read('values.yaml'))).toEqual({ env: { A: 'b', WARM_IP_TARGET: "5'" } });
+  expect(await fakeCli(JSON.stringify({ addon: { ...addon, configurationValues: 'env: {}' } })).follow(steps)).toBe('');
+});
 
 describe("in history, kube-downscaler's scale-down", () => {
   /** Each step is a field manager, the count that it writes, and the minute. */

@@ -1,8 +1,12 @@
+import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { run } from '../lab/process.ts';
+
+/** Some fixes pipe through jq. Their tests are skipped without it. */
+export const hasJq = !spawnSync('jq', ['--version']).error;
 
 const SCRIPT = `#!/bin/sh
 case "$*" in

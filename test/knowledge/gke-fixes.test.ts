@@ -1,9 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { ask, lost, object, stepsText } from '../mechanisms/ask.ts';
-import { around, GKE, rules, titlesOf } from './addons.ts';
+import { around, ON_GKE, rules, titlesOf } from './addons.ts';
 import { fakeCli } from './fake-cli.ts';
 
-const ON_GKE = { rules, cluster: GKE };
 const labels = { 'addonmanager.kubernetes.io/mode': 'Reconcile' };
 const RBAC = 'rbac.authorization.k8s.io/v1';
 

@@ -1,9 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { causeOf, edited, lost, object, planned, stepsText } from '../mechanisms/ask.ts';
-import { around, GKE, node, resource, rules, titlesOf } from './addons.ts';
-
-const ON_GKE = { rules, cluster: GKE };
+import { around, node, ON_GKE, resource, rules, titlesOf } from './addons.ts';
 
 describe('Dataplane V2', () => {
   it("gets the cluster's flag only for a feature that the person turned on", async () => {

@@ -1,9 +1,10 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { loadRules } from '../../src/knowledge/load.ts';
 import { packageFile } from '../../src/util/package-files.ts';
+import { writeAll } from '../files.ts';
 import { runCli } from '../lab/cli.ts';
 import { edited, object } from '../mechanisms/ask.ts';
 import { rules } from './addons.ts';
@@ -14,10 +15,7 @@ const [, RULE] = /```yaml\n(.+?)```/s.exec(readFileSync(packageFile('docs', 'wri
 function folderWith(files: Record<string, string>) {
   const folder = mkdtempSync(join(tmpdir(), 'addon-why-rules-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  for (const [name, text] of Object.entries({ 'config.yaml': 'rules: ./rules', ...files })) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
+  writeAll(folder, { 'config.yaml': 'rules: ./rules', ...files });
   const options = { cwd: folder, env: { ADDON_WHY_CONFIG: join(folder, 'config.yaml') } };
   return { rules: join(folder, 'rules'), cli: (...words) => runCli(words, options) };
 }

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { RECONCILE } from '../history/helpers.ts';
 import { ask, causeOf, lost, object, planned, stepsText, wrote } from '../mechanisms/ask.ts';
 import { around, GKE, node, resource, rules, titlesOf } from './addons.ts';
 
-const RECONCILE = { 'addonmanager.kubernetes.io/mode': 'Reconcile' };
 const AUTOPILOT_NODE = node('gk3-prod-pool-1-1a2b3c4d-x7k2', 'gce://shop-prod/europe-west1-b/n');
 
 function addon(kind, name, metadata = {}) {

@@ -1,9 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { lost, object, wrote } from '../mechanisms/ask.ts';
 import { around, GKE, rules } from './addons.ts';
-import { fakeCli } from './fake-cli.ts';
+import { fakeCli, hasJq } from './fake-cli.ts';
 
 describe("AKS's Corefile", () => {
   async function remedyFor(from: string, to: string) {
@@ -64,7 +63,7 @@ describe('the own logging agent', () => {
   });
 });
 
-describe.skipIf(spawnSync('jq', ['--version']).error)("EKS's Corefile", () => {
+describe.skipIf(!hasJq)("EKS's Corefile", () => {
   const corefile = ".:53 {\n  # it's $(ours)\n}\n";
 
   it.each([

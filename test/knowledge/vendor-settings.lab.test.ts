@@ -5,6 +5,7 @@ import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { withValue } from '../../src/kube/path.ts';
+import { RECONCILE } from '../history/helpers.ts';
 import { definitionOf, OPEN } from '../lab/definition.ts';
 import { describeLab } from '../lab/describe-lab.ts';
 import { startLab } from '../lab/lab.ts';
@@ -12,7 +13,6 @@ import { run } from '../lab/process.ts';
 import { ask, lost, object } from '../mechanisms/ask.ts';
 import { rules } from './addons.ts';
 
-const RECONCILE = { 'addonmanager.kubernetes.io/mode': 'Reconcile' };
 const COREFILE = '.:53 {\n    errors\n    forward . /etc/resolv.conf\n}\n';
 const FORWARDED = `${COREFILE.replace('/etc/resolv.conf', '192.0.2.1')}corp.example:53 {\n    forward . 192.0.2.2\n}\n`;
 /** Runs its command on the copy of `/etc` in the working folder. */
@@ -90,7 +90,7 @@ describeLab("a vendor's settings", () => {
     expect(container().command).toEqual(command);
   });
 
-  it('and so is any other change to it', async () => {
+  it("a static Pod's CPU request is in its file after kubeadm writes that again", async () => {
     const { mirror, follow, kubeadm, container } = await controlPlane();
     const path = [...SCHEDULER, 'resources', 'requests', 'cpu'];
     await follow((await lost([mirror], path, '300m', { rules })).remedies[0].steps);
@@ -137,7 +137,7 @@ describeLab("a vendor's settings", () => {
     expect((await lab.get('ConfigMap', 'kube-dns')).data).toEqual(data);
   });
 
-  it("and goes into OpenShift's DNS resource", async () => {
+  it("forwarding in OpenShift's Corefile goes into its DNS resource", async () => {
     const spec = { servers: [{ name: 'old', zones: ['old.example'] }] };
     const current = await define('operator.openshift.io/v1', 'DNS', 'dnses', { spec });
     const labels = { 'dns.operator.openshift.io/owning-dns': 'default' };

@@ -1,13 +1,11 @@
-import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { createRedactor } from '../../src/redaction/redactor.ts';
 import { forwardingOf, serversOf } from '../../src/remedy/corefile.ts';
 import { ask, edited, lost, object, web } from '../mechanisms/ask.ts';
 import { around, GKE, node, resource, rules, titlesOf } from './addons.ts';
-import { fakeCli } from './fake-cli.ts';
+import { fakeCli, hasJq } from './fake-cli.ts';
 
-const hasJq = !spawnSync('jq', ['--version']).error;
 const ROOT = '.:53 {\n    errors\n    forward . /etc/resolv.conf\n}\n';
 const inSystem = (apiVersion, kind, name, body, metadata) =>
   object(apiVersion, kind, name, body, { namespace: 'kube-system', ...metadata });

@@ -158,19 +158,15 @@ describeLab('the tables, against the API server', () => {
     object('autoscaling/v1', 'HorizontalPodAutoscaler', 'zeros', {
       spec: { maxReplicas: 2, scaleTargetRef, targetCPUUtilizationPercentage: 50 },
     }),
-  ])(
-    '$apiVersion $kind, just applied, changes nothing when applied again',
-    async (file) => {
-      const text = JSON.stringify(file);
-      await lab.kubectl(['apply', '-f', '-'], text);
-      const stored = JSON.parse(await lab.kubectl(['get', file.kind, 'zeros', '-o', 'json']));
-      const [{ written }] = readManifests(text, 'file');
-      const schema = builtinSchema(refOf(file));
-      expect(changesVia(stored, written, schema, 'apply')).toEqual([]);
-      expect(wantedChanges(stored, written, schema, 'whole')).toEqual([]);
-    },
-    60_000,
-  );
+  ])('$apiVersion $kind, just applied, changes nothing when applied again', async (file) => {
+    const text = JSON.stringify(file);
+    await lab.kubectl(['apply', '-f', '-'], text);
+    const stored = JSON.parse(await lab.kubectl(['get', file.kind, 'zeros', '-o', 'json']));
+    const [{ written }] = readManifests(text, 'file');
+    const schema = builtinSchema(refOf(file));
+    expect(changesVia(stored, written, schema, 'apply')).toEqual([]);
+    expect(wantedChanges(stored, written, schema, 'whole')).toEqual([]);
+  });
 
   test('the generated schema is the one that the server publishes', async () => {
     const gvk = { group: 'apps', version: 'v1', kind: 'Deployment' };

@@ -38,10 +38,13 @@ test.each([
   ['affinity', 'patch', [...POD, 'affinity'], affinity, 'undeclared', 'undeclared'],
   ['affinity', 'apply', [...POD, 'affinity'], affinity, 'last-applied-overwritten', 'styles-differ'],
   ['affinity', 'replace', [...POD, 'affinity'], affinity, 'last-applied-overwritten', 'undeclared'],
-])('%s by %s', (_, via, path, after, underClientSide, underServerSide) => {
-  expect(why(clientSide, 'client-side', path, after, via)).toBe(underClientSide);
-  expect(why(serverSide, 'server-side', path, after, via)).toBe(underServerSide);
-});
+])(
+  'a change to %s by %s has its reason under each style of manager',
+  (_, via, path, after, underClientSide, underServerSide) => {
+    expect(why(clientSide, 'client-side', path, after, via)).toBe(underClientSide);
+    expect(why(serverSide, 'server-side', path, after, via)).toBe(underServerSide);
+  },
+);
 
 test.each(['client-side', 'server-side'])('with no record of a %s manifest, nothing is promised', (style) => {
   expect(why(deployment(parts), style, [...APP, 'args'], ['b'], 'patch')).toBe('no-declaration');

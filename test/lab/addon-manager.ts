@@ -90,5 +90,5 @@ export function addonManager(lab: Lab, style: ManagerStyle, manifests = gkeAddon
     }
   }
 
-  return { style, manifests, pass };
+  return { manifests, pass };
 }

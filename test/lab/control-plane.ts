@@ -169,9 +169,6 @@ export async function startControlPlane({
   return {
     ...client,
     dir,
-    server,
-    caFile,
-    context,
     auditLog,
     tokens,
     writeKubeconfig,

@@ -3,15 +3,12 @@ import { addonManager, MANAGER_STYLES } from './addon-manager.ts';
 import { gkeAddons } from './addons.ts';
 import { STRATEGIC_MERGE } from './client.ts';
 import { describeLab } from './describe-lab.ts';
+import { poolAffinity } from './gke.ts';
 import { startLab } from './lab.ts';
 import { addNodes, markPodsReady } from './nodes.ts';
 import { autoscalerPass, nannyPass } from './scalers.ts';
 
-const nodeAffinity = {
-  requiredDuringSchedulingIgnoredDuringExecution: {
-    nodeSelectorTerms: [{ matchExpressions: [{ key: 'pool', operator: 'In', values: ['dns'] }] }],
-  },
-};
+const nodeAffinity = poolAffinity('dns');
 
 describeLab('the lab', () => {
   let lab;

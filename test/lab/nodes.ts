@@ -1,17 +1,8 @@
 import type { Lab } from './lab.ts';
 
-interface Pool {
-  pool?: string;
-  count?: number;
-  spot?: boolean;
-  cpu?: number;
-  labels?: Record<string, string>;
-  taints?: object[];
-}
-
 /** Ready Node objects of one GKE node pool, named `gke-lab-POOL-N`. */
-export function addNodes(lab: Lab, { pool = 'default-pool', count = 3, spot, cpu = 4, labels, taints }: Pool = {}) {
-  const capacity = { cpu: String(cpu), memory: `${cpu * 4}Gi`, pods: '110' };
+export function addNodes(lab: Lab, { pool = 'default-pool', count = 3 } = {}) {
+  const capacity = { cpu: '4', memory: '16Gi', pods: '110' };
   const nodes = Array.from({ length: count }, (_, index) => {
     const name = `gke-lab-${pool}-${index}`;
     const zone = `us-central1-${'abc'[index % 3]}`;
@@ -23,17 +14,15 @@ export function addNodes(lab: Lab, { pool = 'default-pool', count = 3, spot, cpu
         labels: {
           'cloud.google.com/gke-nodepool': pool,
           'cloud.google.com/gke-os-distribution': 'cos',
-          ...(spot && { 'cloud.google.com/gke-spot': 'true', 'cloud.google.com/gke-provisioning': 'spot' }),
           'kubernetes.io/arch': 'amd64',
           'kubernetes.io/hostname': name,
           'kubernetes.io/os': 'linux',
-          'node.kubernetes.io/instance-type': `e2-standard-${cpu}`,
+          'node.kubernetes.io/instance-type': 'e2-standard-4',
           'topology.kubernetes.io/region': 'us-central1',
           'topology.kubernetes.io/zone': zone,
-          ...labels,
         },
       },
-      spec: { providerID: `gce://lab-project/${zone}/${name}`, taints },
+      spec: { providerID: `gce://lab-project/${zone}/${name}` },
       status: { capacity, allocatable: capacity, conditions: [{ type: 'Ready', status: 'True' }] },
     };
   });

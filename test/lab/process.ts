@@ -32,7 +32,6 @@ export function startDaemon(program: string, args: string[], logFile: string) {
   return {
     child,
     logFile,
-    exited,
     async stop() {
       child.stdin?.destroy();
       await exited;

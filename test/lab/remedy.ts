@@ -5,9 +5,9 @@ import type { Lab } from './lab.ts';
 import { markPodsReady } from './nodes.ts';
 import { run } from './process.ts';
 
-/** These need Google, a running container or a person at an editor. */
+/** These need a cloud, the internet, a running container or a person at an editor. */
 const NEEDS_MORE_THAN_THE_LAB =
-  /(^|&& |\$\()(gcloud|aws|az|helm|flux|argocd|addon-why) |^kubectl (\S+ )?(run|edit|logs|exec) /;
+  /\b(gcloud|curl) |(^|&& |\$\()(aws|az|helm|flux|argocd|addon-why) |^kubectl (\S+ )?(run|edit|logs|exec) /;
 
 /** Plays the kubelets for as long as `work` takes. */
 async function withKubelets<T>(lab: Lab, work: () => Promise<T>) {
@@ -24,7 +24,7 @@ async function withKubelets<T>(lab: Lab, work: () => Promise<T>) {
 }
 
 /** Runs a remedy's commands as a person would, in a shell beside `remedy.yaml`. Gives those that it had to skip. */
-export function runSteps(lab: Lab, remedy, steps = remedy.steps, { env = {}, afterEach = async () => {} } = {}) {
+export function runSteps(lab: Lab, remedy, steps = remedy.steps, { afterEach = async () => {} } = {}) {
   const cwd = mkdtempSync(join(lab.dir, 'remedy-'));
   if (remedy.manifest) writeFileSync(join(cwd, 'remedy.yaml'), remedy.manifest);
   return withKubelets(lab, async () => {
@@ -34,7 +34,7 @@ export function runSteps(lab: Lab, remedy, steps = remedy.steps, { env = {}, aft
       if (!canRun) skipped.push(command);
       // `-n` still checks the syntax of a command that cannot run.
       const flags = canRun ? ['-o', 'pipefail', '-c'] : ['-n', '-c'];
-      const { status, stderr } = await run('bash', [...flags, command], { cwd, env: { ...lab.env, ...env } });
+      const { status, stderr } = await run('bash', [...flags, command], { cwd, env: lab.env });
       if (status !== 0) throw new Error(`${command}\n${stderr}`);
       await afterEach();
     }

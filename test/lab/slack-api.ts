@@ -201,14 +201,6 @@ const METHODS = {
       return show(workspace, view, trigger.user);
     },
   ],
-  'views.update': [
-    null,
-    (workspace, { view_id, view }) => {
-      const shown = workspace.views.find(({ id }) => id === view_id);
-      if (!shown) throw new Refusal('not_found');
-      return { view: Object.assign(shown, checked(checkView, view, 'invalid_arguments')) };
-    },
-  ],
 };
 
 export function callMethod(workspace, method, args, origin) {

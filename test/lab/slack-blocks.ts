@@ -1,18 +1,10 @@
-// Block Kit as Slack checks and shows it. The limits are those in @slack/types and Slack's reference.
+// The blocks that the bot sends, as Slack checks and shows them. The limits are from @slack/types and Slack's docs.
 
 /** Slack does not document a limit for a whole message; the lowest reported refusal was near this much text. */
 const MESSAGE_CHARACTERS = 11_000;
 const INLINE = ['text', 'link', 'emoji', 'user', 'usergroup', 'channel', 'broadcast', 'date'];
 const DATE = /<!date\^\d+\^[^|^>]+\|([^>]+)>/g;
-const CONTROLS = [
-  'button',
-  'static_select',
-  'overflow',
-  'plain_text_input',
-  'file_input',
-  'checkboxes',
-  'radio_buttons',
-];
+const CONTROLS = ['button', 'static_select', 'overflow', 'plain_text_input', 'file_input'];
 
 function need(condition, problem) {
   if (!condition) throw new Error(problem);
@@ -41,7 +33,7 @@ function control(element) {
     if (element.url !== undefined) sized(element.url, 3000, 'button url');
     need([undefined, 'primary', 'danger'].includes(element.style), 'unknown button style');
   }
-  if (element.options) sized(element.options, { overflow: 5, static_select: 100 }[element.type] ?? 10, 'options');
+  if (element.options) sized(element.options, { overflow: 5, static_select: 100 }[element.type], 'options');
   for (const option of element.options ?? []) {
     textObject(option.text, 75, 'option label');
     sized(option.value, 150, 'option value');
@@ -71,8 +63,6 @@ function richPart(part) {
 
 const BLOCKS = {
   divider() {},
-  header: (block) => textObject(block.text, 150, 'header', ['plain_text']),
-  markdown: (block) => sized(block.text, 12_000, 'markdown'),
   section(block) {
     if (block.text || !block.fields) textObject(block.text, 3000, 'section text');
     if (block.fields) sized(block.fields, 10, 'section fields');
@@ -98,10 +88,6 @@ const BLOCKS = {
   rich_text(block) {
     sized(block.elements, Infinity, 'rich_text elements');
     block.elements.forEach(richPart);
-  },
-  table(block) {
-    sized(block.rows, 100, 'table rows');
-    for (const row of block.rows) sized(row, 20, 'table columns');
   },
 };
 
@@ -192,7 +178,7 @@ export function liveMarkupOf(message) {
   const nodes = nodesOf(message.blocks);
   const texts = [
     { text: message.text ?? '', verbatim: !message.link_names && message.parse !== 'full' },
-    ...nodes.filter((node) => node.type === 'mrkdwn' || node.type === 'markdown'),
+    ...nodes.filter((node) => node.type === 'mrkdwn'),
   ];
   return [
     ...texts.flatMap(

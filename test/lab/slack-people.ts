@@ -8,7 +8,7 @@ function escaped(text) {
 
 /**
  * Each action takes `{ user, channel }` and resolves, once the app has acked, to an exchange:
- * `{ ack, ackMs, payload, replies(), reply(matches?), file(), resend() }`.
+ * `{ status, payload, replies(), reply(matches?), file(), resend() }`.
  */
 export function createPeople({ workspace, deliver, responseUrl, until }) {
   async function exchange(type, payload, isReply, delivery) {

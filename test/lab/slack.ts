@@ -26,7 +26,7 @@ export async function startSlackStandIn({ transport = 'socket' } = {}) {
   const rejections = [];
   const faults = [];
   const hooks = new Map();
-  const acks = new Map();
+  const acked = new Set();
   const revoked = new Set();
   const waiters = new Set();
   const stalled = [];
@@ -48,8 +48,7 @@ export async function startSlackStandIn({ transport = 'socket' } = {}) {
   });
   sockets.on('connection', (socket) => {
     socket.on('message', (data) => {
-      const { envelope_id, payload } = JSON.parse(data);
-      acks.set(envelope_id, payload ?? {});
+      acked.add(JSON.parse(data).envelope_id);
       changed();
     });
     socket.on('close', changed);
@@ -165,8 +164,7 @@ export async function startSlackStandIn({ transport = 'socket' } = {}) {
     if (!hook || Date.now() > hook.expires) throw new Refusal('expired_url');
     if (++hook.uses > 5) throw new Refusal('used_url');
     // After a button press, the source message is replaced unless the reply says otherwise.
-    if (hook.source && message.delete_original) hook.source.deleted = true;
-    else if (hook.source && message.replace_original !== false) replace(hook.source, message);
+    if (hook.source && message.replace_original !== false) replace(hook.source, message);
     else {
       const visibleTo = message.response_type === 'in_channel' ? undefined : hook.user;
       post(workspace, { ...message, channel: hook.channel, visibleTo, responseUrl: hook.url });
@@ -187,16 +185,16 @@ export async function startSlackStandIn({ transport = 'socket' } = {}) {
   /** Fails, as Slack does, when no ack comes within three seconds. */
   async function deliver(type, payload, { retry = 0, ...signing } = {}) {
     const socket = transport === 'socket' && (await until(newestSocket));
-    const started = performance.now();
     if (!socket) {
       const response = await fetch(eventsUrl, signedRequest(type, payload, retry, signing));
-      const body = await response.text();
-      return { status: response.status, ack: body ? JSON.parse(body) : {}, ackMs: performance.now() - started };
+      await response.text();
+      return { status: response.status };
     }
     const envelope_id = workspace.nextId('envelope');
     const accepts_response_payload = type !== 'events_api';
     socket.send(JSON.stringify({ envelope_id, type, payload, accepts_response_payload, retry_attempt: retry }));
-    return { status: 200, ack: await until(() => acks.get(envelope_id), ACK_MS), ackMs: performance.now() - started };
+    await until(() => acked.has(envelope_id), ACK_MS);
+    return { status: 200 };
   }
 
   return {

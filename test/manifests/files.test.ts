@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, truncateSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
@@ -7,18 +7,14 @@ import { readManifestFiles } from '../../src/manifests/files.ts';
 import { readManifestsIsolated } from '../../src/manifests/isolated-read.ts';
 import { readManifests } from '../../src/manifests/read.ts';
 import { UserError } from '../../src/util/errors.ts';
+import { writeIn } from '../files.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'manifests-'));
 const config = (name) => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n`;
 const namesIn = async (...paths) => (await readManifestFiles(paths)).map(({ object }) => object.metadata.name);
 afterAll(() => rmSync(root, { recursive: true }));
 
-function write(name, text) {
-  const path = join(root, name);
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
-  return path;
-}
+const write = (name, content) => writeIn(root, name, content);
 
 it('reads a folder in order, passing over what is no manifest', async () => {
   write('app/b/c.yml', config('c'));
@@ -72,16 +68,12 @@ it('gives the same results and refusals from threads, with more readers than thr
   const [a, table, b] = await Promise.allSettled(texts.map((text) => readManifestsIsolated(text, 'paste')));
   expect([a.value, b.value]).toEqual([texts[0], texts[2]].map((text) => readManifests(text, 'paste')));
   expect(table.reason).toBeInstanceOf(UserError);
-}, 30_000);
+});
 
 it.each([
   [{ deadlineMs: 1, memoryMb: 256 }, /more than 0.001 s/],
   [{ deadlineMs: 60_000, memoryMb: 48 }, /more than 48 MB/],
-])(
-  'stops a thread at %j',
-  async (limits, message) => {
-    const text = `${config('a')}list: [${'a,'.repeat(500_000)}]`;
-    await expect(readManifestsIsolated(text, 'paste', undefined, limits)).rejects.toThrow(message);
-  },
-  60_000,
-);
+])('stops a thread at %j', async (limits, message) => {
+  const text = `${config('a')}list: [${'a,'.repeat(500_000)}]`;
+  await expect(readManifestsIsolated(text, 'paste', undefined, limits)).rejects.toThrow(message);
+});

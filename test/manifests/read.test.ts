@@ -366,5 +366,5 @@ describe('refusals', () => {
       },
     );
     fc.assert(property, { seed: 5, numRuns: 1000 });
-  }, 30_000);
+  });
 });

@@ -50,7 +50,7 @@ it('writes what the reader reads back unchanged', () => {
     expect(readManifests(writeManifests(objects), 'test').map(({ object }) => object)).toEqual(objects);
   });
   fc.assert(property, { seed: 7, numRuns: 500 });
-}, 30_000);
+});
 
 describeLab('beside kubectl', () => {
   function kubectlSpec(input) {
@@ -83,5 +83,5 @@ describeLab('beside kubectl', () => {
     const strings = [...words, ...pieces, 'k'.repeat(2000), ...fc.sample(awkward, { seed: 3, numRuns: 3000 })];
     const spec = strings.map((text) => [text, { [text]: text }]);
     expect(kubectlSpec(writeYaml(thing(spec)))).toEqual(spec);
-  }, 30_000);
+  });
 });

@@ -115,10 +115,10 @@ describe('schema-pruning', () => {
     ['spec.template.spec.env', [{ name: 'A' }], 'spec.template.spec.containers[app].env'],
     ['spec.template.spec.nodeselector', { pool: 'a' }, 'spec.template.spec.nodeSelector'],
     ['spec.tolerations', [{ operator: 'Exists' }], 'spec.template.spec.tolerations'],
-  ])('%s belongs elsewhere', async (path, value, context) => {
+  ])('%s belongs elsewhere', async (path, value, place) => {
     const answer = await lost([web()], path, value);
     expect(answer.cause).toMatchObject({ id: 'schema-pruning', confidence: 'inferred' });
-    expect(stepsText(answer)).toContain(`to \`${context}\``);
+    expect(stepsText(answer)).toContain(`to \`${place}\``);
   });
 
   test('a field that only the table lacks is left to a newer cluster', async () => {

@@ -27,6 +27,12 @@ export function pod(metadata = {}) {
   return object('v1', 'Pod', 'web-abc-x', { spec: web().spec.template.spec }, metadata);
 }
 
+/** An HPA for `web()`. */
+export function hpaOf(minReplicas: number, maxReplicas: number) {
+  const spec = { scaleTargetRef: { kind: 'Deployment', name: 'web' }, minReplicas, maxReplicas };
+  return object('autoscaling/v2', 'HorizontalPodAutoscaler', 'web', { spec });
+}
+
 export function ownedBy({ apiVersion, kind, metadata }, controller = true) {
   return { ownerReferences: [{ apiVersion, kind, name: metadata.name, uid: metadata.uid, controller }] };
 }

@@ -1,10 +1,11 @@
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { loadRules } from '../../src/knowledge/load.ts';
 import { valueAt } from '../../src/kube/path.ts';
+import { writeAll, writeIn } from '../files.ts';
 import { providerFolder } from '../lab/binaries.ts';
 import { definitionOf } from '../lab/definition.ts';
 import { describeLab } from '../lab/describe-lab.ts';
@@ -36,12 +37,8 @@ describeLab('fixes that carry the change', () => {
   async function place(files = {}) {
     const namespace = `shop-${count++}`;
     await lab.apply({ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } });
-    const cwd = mkdtempSync(join(lab.dir, 'fix-'));
-    function write(name, content) {
-      mkdirSync(dirname(join(cwd, name)), { recursive: true });
-      writeFileSync(join(cwd, name), typeof content === 'string' ? content : JSON.stringify(content));
-    }
-    for (const [name, content] of Object.entries(files)) write(name, content);
+    const cwd = writeAll(mkdtempSync(join(lab.dir, 'fix-')), files);
+    const write = (name, content) => writeIn(cwd, name, content);
     const env = {
       ...lab.env,
       FILE: 'web.json',
@@ -146,7 +143,7 @@ describeLab('fixes that carry the change', () => {
     }
     expect((await get('Deployment', 'metrics-server')).spec.replicas).toBe(4);
     expect(await sh(`helm get metadata a -n ${namespace}`)).toContain('VERSION: 1.0.0');
-  }, 120_000);
+  });
 
   test("Terraform leaves the fields in the fix's lifecycle block alone", async () => {
     const { namespace, write, sh, carryOut, get } = await place();
@@ -190,7 +187,7 @@ describeLab('fixes that carry the change', () => {
     write('web.json', { spec: mine.spec });
     await sh(`kubectl patch deployment web -n ${namespace} --patch-file web.json && tofu apply -auto-approve`);
     expect((await get('Deployment', 'web')).spec).toEqual(mine.spec);
-  }, 120_000);
+  });
 
   test('an HPA that was not seen is found by its target, and an applied count is forgotten', async () => {
     const { namespace, write, sh, carryOut, get } = await place();
@@ -211,7 +208,7 @@ describeLab('fixes that carry the change', () => {
     write('web.json', await carryOut(leave.steps));
     await sh('kubectl apply -f web.json');
     expect((await get('Deployment', 'web')).spec.replicas).toBeGreaterThan(2);
-  }, 90_000);
+  });
 
   test("a change to KEDA's HPA goes into a ScaledObject that was not seen", async () => {
     const { namespace, carryOut, get } = await place();
@@ -331,5 +328,5 @@ describeLab('fixes that carry the change', () => {
     expect(await claims()).toBe('data-my-db-0');
     await carryOut(undo);
     await expect.poll(claims, { timeout: 20_000 }).toBe('data-my-db-0 data-my-db-1');
-  }, 90_000);
+  });
 });

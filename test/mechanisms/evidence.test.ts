@@ -4,11 +4,13 @@ import { explain } from '../../src/app/explain.ts';
 import { fileSource } from '../../src/evidence/file-source.ts';
 import { UnreadableError } from '../../src/evidence/source.ts';
 import { loadRules } from '../../src/knowledge/load.ts';
+import { historyWith } from '../app/recorded-cluster.ts';
 import {
   APP,
   ask,
   causeOf,
   edited,
+  hpaOf,
   IMAGE,
   lost,
   manifestsOf,
@@ -129,7 +131,7 @@ describe('"it will stay" needs evidence', () => {
       revertedAt: minutesAgo(8),
       fields: [{ path: ['spec', 'replicas'], yours: 2, theirs: 1 }],
     };
-    const history = { named: () => [], recorded: () => ({ reverts: [revert], revertCount: 1, gaps: [] }) };
+    const history = historyWith([revert]);
     expect(await causeOf(ask([writtenBy('kubectl-client-side-apply')], { history }))).toBe('another-writer observed');
   });
 });
@@ -206,7 +208,7 @@ describe('the right thing is blamed', () => {
       fields: [{ path, yours }],
     });
     const pathsAfter = async (reverts) => {
-      const history = { named: () => [], recorded: () => ({ reverts, revertCount: 2, gaps: [] }) };
+      const history = historyWith(reverts);
       return (await ask([web(argo), application], { history })).fields.map(({ path }) => path.split('.').at(-1));
     };
     expect(await pathsAfter([revert(CPU, '1', 2, 1), revert(['spec', 'replicas'], 5, 4, 3)])).toEqual(['cpu']);
@@ -230,16 +232,12 @@ describe('the right thing is blamed', () => {
   });
 
   test('a file that also changes the HPA is judged against the new HPA', async () => {
-    const hpa = (minReplicas, maxReplicas) =>
-      object('autoscaling/v2', 'HorizontalPodAutoscaler', 'web', {
-        spec: { minReplicas, maxReplicas, scaleTargetRef: { kind: 'Deployment', name: 'web' } },
-      });
     const outcome = async (...mine) => {
-      const context = { cluster: {}, rules, source: fileSource([web(), hpa(2, 2)]) };
+      const context = { cluster: {}, rules, source: fileSource([web(), hpaOf(2, 2)]) };
       return (await check(mine.flatMap(manifestsOf), { via: 'apply' }, context))[0].outcome;
     };
     expect(await outcome(web({}, { replicas: 5 }))).toBe('will-revert');
-    expect(await outcome(web({}, { replicas: 5 }), hpa(5, 5))).toBe('will-stay');
+    expect(await outcome(web({}, { replicas: 5 }), hpaOf(5, 5))).toBe('will-stay');
   });
 
   test('a tool that runs Helm outranks it', async () => {

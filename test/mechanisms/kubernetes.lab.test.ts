@@ -17,7 +17,7 @@ import { run } from '../lab/process.ts';
 import { runSteps } from '../lab/remedy.ts';
 import { edited, manifestsOf, object, targetOf } from './ask.ts';
 
-describeLab('in a real control plane', () => {
+describeLab("Kubernetes' own reverters", () => {
   let lab;
   let context;
 
@@ -261,11 +261,7 @@ describeLab('in a real control plane', () => {
   });
 
   it('a HelmChartConfig is created, or keeps the values that it has', async () => {
-    const open = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
-    for (const kind of ['HelmChart', 'HelmChartConfig'])
-      await lab.create(
-        definitionOf('helm.cattle.io/v1', kind, open, { plural: `${kind.toLowerCase()}s`, scope: 'Namespaced' }),
-      );
+    for (const kind of ['HelmChart', 'HelmChartConfig']) await lab.create(definitionOf('helm.cattle.io/v1', kind));
     await lab.kubectl(['wait', '--for=condition=Established', 'crd', '--all']);
     const fresh = await labContext(lab, rules);
     const annotations = { 'objectset.rio.cattle.io/owner-gvk': 'k3s.cattle.io/v1, Kind=Addon' };

@@ -84,11 +84,13 @@ describeLab('fixes on an owner', () => {
     ['a flag', 'worker', [...APP, 'args'], ['--queue-depth=500']],
     ['a tag', 'api', IMAGE, 'store:1.5.0'],
     ['the replicas', 'api', ['spec', 'replicas'], 4],
-  ])('%s', (_, name, path, value) => prove(store(), (owner) => deploymentOf(owner, name), path, value));
+  ])('%s is set through the owner, and undone', (_, name, path, value) =>
+    prove(store(), (owner) => deploymentOf(owner, name), path, value),
+  );
 
-  test('a new key of a ConfigMap', () => prove(store(), settingsOf, ['data', 'retries'], '7'));
+  test('a new key of a ConfigMap is set through the owner', () => prove(store(), settingsOf, ['data', 'retries'], '7'));
 
-  test('a pause', () =>
+  test('a change that the owner has no setting for lasts while the owner is paused', () =>
     prove(
       store(),
       (owner) => deploymentOf(owner, 'api'),
@@ -97,7 +99,7 @@ describeLab('fixes on an owner', () => {
       (remedies) => remedies.at(-1),
     ));
 
-  test("OLM's Subscription", async () => {
+  test("an operator's memory limit is set through OLM's Subscription", async () => {
     const subscription = object(OLM, 'Subscription', 'db', { spec: { name: 'db' }, status: { installedCSV: 'db.v1' } });
     await lab.apply(subscription);
     await lab.apply(object(OLM, 'ClusterServiceVersion', 'db.v1'));
@@ -114,13 +116,13 @@ describeLab('fixes on an owner', () => {
     return [owner, (now) => adjust(web({ name, ...ownedBy(now) }), now.spec)];
   }
 
-  test('a guess', async () => {
+  test('a setting that is guessed for an owner with no schema carries the change', async () => {
     const place = (child, { scheduling }) => edited(child, TOLERATIONS, scheduling.tolerations);
     const spec = { scheduling: { tolerations: [] } };
     await prove(...(await operated('gateway.example.com/v1', 'Proxy', 'edge-cache', spec, place)), TOLERATIONS, spot);
   });
 
-  test('YAML in a string', async () => {
+  test('a setting that holds YAML in a string carries the change', async () => {
     const place = (child, spec) => edited(child, TOLERATIONS, parse(spec.web_tolerations ?? '') ?? undefined);
     await prove(
       ...(await operated('awx.ansible.com/v1beta1', 'AWX', 'awx-web', { no_log: true }, place)),
@@ -129,7 +131,7 @@ describeLab('fixes on an owner', () => {
     );
   });
 
-  test('the switch of a deleted object', async () => {
+  test('a deleted object is switched off in its owner', async () => {
     const spec = { console: { enabled: true } };
     const [owner, render] = await operated('gateway.example.com/v1', 'Proxy', 'inner-console', spec, (child) => child);
     const child = render(await current(owner));
@@ -141,7 +143,7 @@ describeLab('fixes on an owner', () => {
     expect((await current(owner)).spec).toEqual(spec);
   });
 
-  test('the ConfigMap of a program that sets no owner reference', async () => {
+  test('a change goes into the ConfigMap of a program that sets no owner reference', async () => {
     const source = object('v1', 'ConfigMap', 'acme-settings', { data: { endpoint: 'https://a.example.com' } });
     const made = object('v1', 'ConfigMap', 'rendered', { data: { url: 'https://a.example.com' } });
     await lab.apply(source);
@@ -174,7 +176,7 @@ describeLab('fixes on an owner', () => {
     expect(parse(data.deployment)).toEqual({ spec: { replicas: 4, template: { spec: { tolerations: spot } } } });
   });
 
-  test('a LoadBalancer beside a headless Service', async () => {
+  test('a LoadBalancer is made beside a headless Service', async () => {
     const spec = { clusterIP: 'None', selector: { app: 'api' }, ports: [{ port: 9090 }] };
     const headless = object('v1', 'Service', 'prometheus-operated', { spec }, ownedBy(await current(store()), false));
     await write(headless);

@@ -212,7 +212,7 @@ describe('operators with a rule', () => {
     ],
     [ceph, web(), 'rook-ceph-mgr-a', TOLERATIONS, spot, { placement: { mgr: { tolerations: spot } } }],
     [argo, configMap, 'argocd-rbac-cm', 'data[policy.csv]', 'g, a, b\n', { rbac: { policy: 'g, a, b\n' } }],
-  ])('$kind', async (owner, child, name, path, value, patch) => {
+  ])('$kind gets the change in its own settings', async (owner, child, name, path, value, patch) => {
     expect(patchOf(await lost([ownedAs(owner, child, name), owner], path, value, { rules }))).toEqual(patch);
   });
 

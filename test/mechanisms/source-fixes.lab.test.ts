@@ -1,10 +1,12 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { check } from '../../src/app/check.ts';
 import { explain } from '../../src/app/explain.ts';
 import { valueAt, withValue } from '../../src/kube/path.ts';
+import { historyWith } from '../app/recorded-cluster.ts';
+import { writeAll } from '../files.ts';
 import { labContext } from '../lab/context.ts';
 import { definitionOf } from '../lab/definition.ts';
 import { describeLab } from '../lab/describe-lab.ts';
@@ -36,14 +38,7 @@ describeLab('fixes at the source', () => {
   let chart;
   let count = 0;
 
-  function folderWith(files) {
-    const folder = mkdtempSync(join(lab.dir, 'source-'));
-    for (const [name, content] of Object.entries(files)) {
-      mkdirSync(dirname(join(folder, name)), { recursive: true });
-      writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
-    }
-    return folder;
-  }
+  const folderWith = (files) => writeAll(mkdtempSync(join(lab.dir, 'source-')), files);
 
   async function namespace() {
     const name = `shop-${count++}`;
@@ -194,7 +189,7 @@ describeLab('fixes at the source', () => {
         revertedAt: '2026-01-01T10:01:00Z',
         fields: [{ path, yours: value, theirs: valueAt(before, path) }],
       };
-      const history = { named: () => [], recorded: () => ({ reverts: [revert], revertCount: 1, gaps: [] }) };
+      const history = historyWith([revert]);
       const { remedies } = await explain({ target: targetOf(mine) }, { ...context, history });
       const remedy = remedies.find(({ title }) => title.startsWith('Add a patch'));
       await runSteps(lab, remedy);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { withValue } from '../../src/kube/path.ts';
-import { APP, IMAGE, lost, object, planned, stepsText, web, wrote } from './ask.ts';
+import { APP, hpaOf, IMAGE, lost, object, planned, stepsText, web, wrote } from './ask.ts';
 
 const REPLICAS = 'spec.replicas';
 const applied = (manager) => ({ managedFields: [wrote(manager, [REPLICAS, IMAGE], { operation: 'Apply' })] });
@@ -144,8 +144,7 @@ describe('patches', () => {
   });
 
   test('a count that an HPA sets is patched out, not in', async () => {
-    const spec = { scaleTargetRef: { kind: 'Deployment', name: 'web' }, minReplicas: 3, maxReplicas: 9 };
-    const hpa = object('autoscaling/v2', 'HorizontalPodAutoscaler', 'web', { spec });
+    const hpa = hpaOf(3, 9);
     const answer = await lost([synced, kustomization(), hpa], REPLICAS, 5);
     expect(answer.remedies[0].steps[0].command).toContain('replicas: null');
     expect(stepsText(answer)).not.toContain('replicas: 5');
@@ -218,7 +217,7 @@ describe('ignore rules', () => {
     expect(await planned([synced, kustomization({ ignore })], REPLICAS, 5)).toBe(fate);
   });
 
-  test("Flux's is mended first too", async () => {
+  test("a mistaken rule of Flux's is mended first", async () => {
     const driftDetection = { mode: 'enabled', ignore: [{ paths: ['/spec/replicas'], target: { kind: 'deployment' } }] };
     expect((await firstFix([charted, helmRelease({ driftDetection })], REPLICAS, 5)).title).toBe(
       "Correct Flux's ignore rule",

@@ -2,10 +2,10 @@ import { describe, expect, it } from 'vitest';
 import { LAST_APPLIED } from '../../src/kube/object.ts';
 import { createMasker } from '../../src/redaction/mask.ts';
 import { scrubCredentials } from '../../src/redaction/text.ts';
+import { RECONCILE } from '../history/helpers.ts';
 
 const SECRET = 'hunter2';
 const mask = createMasker({ key: Buffer.from('one'), unmaskedNamespaces: ['open'] }).object;
-const addonLabels = { 'addonmanager.kubernetes.io/mode': 'Reconcile' };
 const object = (apiVersion, kind, rest, metadata = {}) => ({
   apiVersion,
   kind,
@@ -28,14 +28,14 @@ const pod = {
 const template = { metadata: { annotations: { word: SECRET } }, spec: pod };
 const deployment = (metadata?) => object('apps/v1', 'Deployment', { spec: { template } }, metadata);
 const withArgs = (args, metadata) => object('v1', 'Pod', { spec: { containers: [{ name: 'a', args }] } }, metadata);
-const addon = { namespace: 'kube-system', labels: addonLabels, managedFields: [{ manager: 'kube-addon-manager' }] };
+const addon = { namespace: 'kube-system', labels: RECONCILE, managedFields: [{ manager: 'kube-addon-manager' }] };
 
 describe('masking objects', () => {
   it.each([
     deployment(),
     deployment({ namespace: 'kube-system' }),
     deployment({ namespace: 'gke-demo' }),
-    deployment({ labels: addonLabels }),
+    deployment({ labels: RECONCILE }),
     object('v1', 'Pod', { spec: pod }),
     object('batch/v1', 'CronJob', { spec: { jobTemplate: { spec: { template } } } }),
     object('apps/v1', 'ControllerRevision', { data: { spec: { template } } }),

@@ -91,7 +91,7 @@ describeLab('the general fixes, as printed', () => {
     const { data, metadata } = await lab.get('Secret', 'tls', 'shop');
     expect([data, metadata.ownerReferences]).toEqual([{ 'tls.crt': 'Yg==' }, undefined]);
     expect(await follow(undo)).toContain('created');
-  }, 90_000);
+  });
 
   test('an Ingress loses its issuer and its Certificate, and the undo brings the issuer back', async () => {
     const annotations = { 'cert-manager.io/cluster-issuer': 'public' };
@@ -109,5 +109,5 @@ describeLab('the general fixes, as printed', () => {
     expect(await issuer()).toBeUndefined();
     await follow(undo);
     expect(await issuer()).toEqual(annotations);
-  }, 90_000);
+  });
 });

@@ -2,13 +2,13 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { fileSource } from '../../src/evidence/file-source.ts';
 import { withValue } from '../../src/kube/path.ts';
-import { ask, lost, object, web, wrote } from '../mechanisms/ask.ts';
+import { ask, hpaOf, lost, object, web, wrote } from '../mechanisms/ask.ts';
 
 const OWNER = { ownerReferences: [{ apiVersion: 'example.com/v1', kind: 'Store', name: 'main', controller: true }] };
 const RBAC = 'rbac.authorization.k8s.io/v1';
 
 function make(apiVersion, kind, body, metadata = OWNER) {
-  return { apiVersion, kind, metadata: { name: 'main', namespace: 'shop', ...metadata }, ...body };
+  return object(apiVersion, kind, 'main', body, metadata);
 }
 
 const askWith = (live, mine) => ask([live], { mine, source: fileSource([live]) });
@@ -101,8 +101,7 @@ test.each([
 });
 
 test("a count below an HPA's floor moves the floor, where nothing deploys the count", async () => {
-  const spec = { scaleTargetRef: { kind: 'Deployment', name: 'web' }, minReplicas: 2, maxReplicas: 4 };
-  const hpa = object('autoscaling/v2', 'HorizontalPodAutoscaler', 'web', { spec });
+  const hpa = hpaOf(2, 4);
   expect((await lost([web(), hpa], 'spec.replicas', 1)).remedies[0].title).toMatch(/^Have HPA web keep/);
 });
 

@@ -7,11 +7,12 @@ import { guardedPatch } from '../../src/kube/json-patch.ts';
 import { withValues } from '../../src/kube/path.ts';
 import { knownSchema } from '../../src/kube/schema.ts';
 import { createRedactor } from '../../src/redaction/redactor.ts';
+import { historyWith } from '../app/recorded-cluster.ts';
 import { runCli } from '../lab/cli.ts';
 import { describeLab } from '../lab/describe-lab.ts';
 import { startLab } from '../lab/lab.ts';
 import { runSteps } from '../lab/remedy.ts';
-import { APP, ask, IMAGE, lost, object, web, wrote } from '../mechanisms/ask.ts';
+import { APP, ask, hpaOf, IMAGE, lost, web, wrote } from '../mechanisms/ask.ts';
 
 const ENV = [...APP, 'env'];
 const variable = (name, value = '1') => ({ name, value });
@@ -20,7 +21,7 @@ const by = (manager, more = {}) => web({ managedFields: [wrote(manager, [IMAGE, 
 function recording(fields, more = {}) {
   const times = { editedAt: '2026-01-01T10:00:00Z', revertedAt: '2026-01-01T12:00:00Z' };
   const revert = { action: 'overwritten', cause: 'helm', by: 'Helm', reverter: 'helm', fields, ...times, ...more };
-  return { history: { named: () => [], recorded: () => ({ reverts: [revert], revertCount: 1, gaps: [] }) } };
+  return { history: historyWith([revert]) };
 }
 
 describe('putting a change back', () => {
@@ -41,8 +42,7 @@ describe('putting a change back', () => {
   });
 
   test('is not offered against a loop, a colleague or a program that may be a loop', async () => {
-    const spec = { scaleTargetRef: { kind: 'Deployment', name: 'web' }, minReplicas: 2, maxReplicas: 4 };
-    const hpa = object('autoscaling/v2', 'HorizontalPodAutoscaler', 'web', { spec });
+    const hpa = hpaOf(2, 4);
     for (const objects of [[by('helm'), hpa], [by('kubectl-edit')], [by('some-operator')]])
       expect((await lost(objects, 'spec.replicas', 9)).putBack).toBeUndefined();
   });

@@ -4,12 +4,10 @@ import { parse } from 'yaml';
 import { check } from '../../src/app/check.ts';
 import { fileSource } from '../../src/evidence/file-source.ts';
 import { askCommand } from '../../src/remedy/commands.ts';
-import { around, GKE, node, resource, rules, titlesOf } from '../knowledge/addons.ts';
+import { RECONCILE } from '../history/helpers.ts';
+import { around, node, ON_GKE, resource, rules, titlesOf } from '../knowledge/addons.ts';
 import { fakeCli } from '../knowledge/fake-cli.ts';
-import { ask, edited, lost, manifestsOf, object, planned, stepsText, web } from '../mechanisms/ask.ts';
-
-const ON_GKE = { rules, cluster: GKE };
-const RECONCILE = { 'addonmanager.kubernetes.io/mode': 'Reconcile' };
+import { ask, edited, hpaOf, lost, manifestsOf, object, planned, stepsText, web } from '../mechanisms/ask.ts';
 
 function addon(kind, name, body = {}) {
   return object('apps/v1', kind, name, body, { namespace: 'kube-system', labels: RECONCILE });
@@ -126,32 +124,27 @@ describe('steps that are run unread', () => {
 });
 
 describe('a count under an HPA', () => {
-  function hpa(minReplicas, maxReplicas) {
-    const spec = { scaleTargetRef: { kind: 'Deployment', name: 'web' }, minReplicas, maxReplicas };
-    return object('autoscaling/v2', 'HorizontalPodAutoscaler', 'web', { spec });
-  }
-
   it('in a chart or a checked manifest is taken out, and never lowers the floor', async () => {
     const live = web({}, { replicas: 4 });
     const chart = web({ annotations: { 'meta.helm.sh/release-name': 'web' } }, { replicas: 4 });
-    const context = { cluster: {}, rules: [], source: fileSource([live, hpa(4, 8)]) };
+    const context = { cluster: {}, rules: [], source: fileSource([live, hpaOf(4, 8)]) };
     const [checked] = await check(manifestsOf(web()), { via: 'apply' }, context);
-    for (const answer of [checked, await lost([chart, hpa(4, 8)], 'spec.replicas', 2)]) {
+    for (const answer of [checked, await lost([chart, hpaOf(4, 8)], 'spec.replicas', 2)]) {
       expect(titlesOf(answer)[0]).toMatch(/^Take replicas out/);
       expect(stepsText(answer)).not.toContain('"minReplicas":2');
     }
   });
 
   it('above the ceiling keeps the room to grow, and says what is true', async () => {
-    const [roomy] = (await lost([web(), hpa(2, 5)], 'spec.replicas', 12)).remedies;
+    const [roomy] = (await lost([web(), hpaOf(2, 5)], 'spec.replicas', 12)).remedies;
     expect(roomy.steps[0].command).toContain('{"minReplicas":12,"maxReplicas":15}');
-    const [fixed] = (await lost([web(), hpa(2, 2)], 'spec.replicas', 12)).remedies;
+    const [fixed] = (await lost([web(), hpaOf(2, 2)], 'spec.replicas', 12)).remedies;
     expect(fixed.risks[0]).toContain('does not follow the load');
   });
 
   it('stays where the HPA is fixed at that count', async () => {
-    expect(await planned([web(), hpa(5, 5)], 'spec.replicas', 5)).toBe('will-stay none');
-    expect(await planned([web(), hpa(5, 5)], 'spec.replicas', 6)).toBe('will-revert hpa');
+    expect(await planned([web(), hpaOf(5, 5)], 'spec.replicas', 5)).toBe('will-stay none');
+    expect(await planned([web(), hpaOf(5, 5)], 'spec.replicas', 6)).toBe('will-revert hpa');
   });
 });
 

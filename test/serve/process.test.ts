@@ -1,7 +1,7 @@
 // The real process, where the cluster is a server that never answers.
 
 import { once } from 'node:events';
-import { copyFileSync, cpSync, existsSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, statSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -9,6 +9,7 @@ import { notice } from '../../src/document/notice.ts';
 import { openStore, withStore } from '../../src/history/store.ts';
 import { enqueue } from '../../src/slack/outbox/enqueue.ts';
 import { packageFile } from '../../src/util/package-files.ts';
+import { writeIn } from '../files.ts';
 import { ALWAYS, scratch } from '../history/helpers.ts';
 import { cliPath, runCli } from '../lab/cli.ts';
 import { freePorts, startDaemon, waitFor } from '../lab/process.ts';
@@ -23,10 +24,7 @@ async function setUp({ onTestFinished }, transport = 'socket') {
     freePorts(1),
     once(cluster, 'listening'),
   ]);
-  function write(name, content) {
-    writeFileSync(join(files.dir, name), typeof content === 'string' ? content : JSON.stringify(content));
-    return join(files.dir, name);
-  }
+  const write = (name, content) => writeIn(files.dir, name, content);
   const kubeconfig = write('kubeconfig', {
     clusters: [{ name: 'lab', cluster: { server: `http://127.0.0.1:${cluster.address().port}` } }],
     contexts: [{ name: 'lab', context: { cluster: 'lab' } }],

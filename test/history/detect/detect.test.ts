@@ -12,10 +12,10 @@ import { CONFIG_MAP } from '../../../src/kube/kinds.ts';
 import { LAST_APPLIED } from '../../../src/kube/object.ts';
 import { CLIENT_SIDE_APPLY } from '../../../src/kube/ownership.ts';
 import { builtinSchema } from '../../../src/kube/schema.ts';
+import { MINUTE_MS } from '../../../src/util/time.ts';
 import { configMap, RECONCILE } from '../helpers.ts';
 
 const SEED = { seed: 20_270_102, numRuns: 100 };
-const MINUTE = 60_000;
 const place = { source: fileSource([]), rules: await loadRules(), cluster: {} };
 const mechanisms = async (object) => (await inspect(object, place)).enforcers;
 
@@ -197,7 +197,7 @@ test.each([
   const object = model(mechanisms, { namespace: 'kube-system', labels: RECONCILE });
   await object.start(CLIENT_SIDE_APPLY, { a: '0' });
   await object.write('kubectl-edit', { a: '1' });
-  object.wait(minutes * MINUTE);
+  object.wait(minutes * MINUTE_MS);
   await object.write(CLIENT_SIDE_APPLY, { a: '0' });
   expect(object).toMatchObject({ fates, unconfirmed, ended: object.doomed });
 });
@@ -322,7 +322,7 @@ describe('by kind of enforcer', () => {
     const object = model(() => enforcers);
     await object.start(enforcers.at(-1).cause, { a: '2' });
     for (const [index, step] of script.entries()) {
-      if (typeof step === 'number') object.wait(step * MINUTE);
+      if (typeof step === 'number') object.wait(step * MINUTE_MS);
       else if (step === 'delete') await object.remove();
       else if (step === 'unseen') object.forget();
       else {

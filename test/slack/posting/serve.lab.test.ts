@@ -1,12 +1,12 @@
-import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { configMap, deployment } from '../../history/helpers.ts';
 import { addonManager } from '../../lab/addon-manager.ts';
-import { runCli, spawnCli } from '../../lab/cli.ts';
+import { runCli } from '../../lab/cli.ts';
 import { describeLab } from '../../lab/describe-lab.ts';
 import { startLab } from '../../lab/lab.ts';
 import { freePorts } from '../../lab/process.ts';
+import { spawnServe } from '../../lab/serve.ts';
 import { CHANNELS, startSlackStandIn, visibleText } from '../../lab/slack.ts';
 
 const MARKER = 'hunter2-marker';
@@ -15,12 +15,9 @@ describeLab('serve, posting', () => {
   test('warns, is killed in the middle of a post, and still tells each thing once', async () => {
     const [lab, slack, [port]] = await Promise.all([startLab({ context: 'prod' }), startSlackStandIn(), freePorts(1)]);
     slack.workspace.scopes.push('channels:history');
-    let child;
-    async function kill() {
-      if (child?.kill('SIGKILL')) await once(child, 'exit');
-    }
+    let bot;
     onTestFinished(async () => {
-      await kill();
+      await bot?.end('SIGKILL');
       await Promise.all([lab.stop(), slack.stop()]);
     });
     const env = {
@@ -32,10 +29,9 @@ describeLab('serve, posting', () => {
       ADDON_WHY_DIGEST_CHANNEL: CHANNELS.team,
       ADDON_WHY_DIGEST_CRON: '*/2 * * * * *',
     };
-    async function serve() {
-      child = spawnCli(['serve'], { env });
-      child.stdout.resume();
-      await lab.waitFor(async () => (await fetch(`http://127.0.0.1:${port}/readyz`)).ok);
+    function serve() {
+      bot = spawnServe(env);
+      return bot.ready();
     }
     const postsIn = (id) => slack.messages.filter(({ channel, visibleTo }) => channel === id && !visibleTo);
     const manager = addonManager(lab, 'api');
@@ -54,7 +50,7 @@ describeLab('serve, posting', () => {
     slack.fail('chat.postMessage', 'lost-reply');
     await manager.pass();
     await slack.until(() => postsIn(CHANNELS.team)[0]);
-    await kill();
+    await bot.end('SIGKILL');
     await serve();
     await slack.until(() => alert.text.startsWith('Reverted'));
 
@@ -99,7 +95,6 @@ describeLab('serve, posting', () => {
     expect([await ask('triage'), await ask('digest')].join()).toMatch(/default\/private.*default\/private/s);
     expect(JSON.stringify([slack.calls, slack.messages])).not.toContain(MARKER);
 
-    child.kill('SIGTERM');
-    expect(await once(child, 'exit')).toEqual([0, null]);
+    expect(await bot.end('SIGTERM')).toBe(0);
   });
 });
