@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { addAbortListener, once } from 'node:events';
 import { type ClientHttp2Session, connect, constants } from 'node:http2';
 import { isIP } from 'node:net';
 import { connect as connectTls } from 'node:tls';
@@ -15,10 +15,14 @@ const silence = (): Error => Object.assign(new Error('no answer'), { code: 'ERR_
 async function dial({ server, tls, timeout, signal }: Route): Promise<ClientHttp2Session | undefined> {
   const host = urlToHttpOptions(server).hostname ?? '';
   const servername = tls.servername ?? (isIP(host) ? undefined : host);
-  const options = { ...tls, host, port: Number(server.port || 443), servername, timeout, signal };
+  const options = { ...tls, host, port: Number(server.port || 443), servername, timeout };
+  signal.throwIfAborted();
   const socket = connectTls({ ...options, ALPNProtocols: ['h2', 'http/1.1'] });
   socket.once('timeout', () => socket.destroy(silence()));
-  await once(socket, 'secureConnect');
+  // The caller may abort while Node is still reading from the socket. Destroying it then corrupts Node's heap.
+  const listening = addAbortListener(signal, () => setImmediate(() => socket.destroy()));
+  socket.once('close', () => listening[Symbol.dispose]());
+  await once(socket, 'secureConnect', { signal });
   if (socket.alpnProtocol !== 'h2') return void socket.destroy();
   socket.setTimeout(0).setKeepAlive(true, PROBE_AFTER_MS);
   const settings = { initialWindowSize: WINDOW_BYTES, enablePush: false };
