@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stringify } from 'yaml';
 import { LAST_APPLIED } from '../src/kube/object.ts';
-import { withValue } from '../src/kube/path.ts';
+import { withValue, withValues } from '../src/kube/path.ts';
 import { ENFORCERS, revision, SHAPES, versionsOf } from '../test/growth/edits.ts';
 import { CHANNELS, dmOf, visibleText } from '../test/lab/slack.ts';
 import { expectText, startBot } from './bot.ts';
@@ -82,6 +82,13 @@ async function fightOverLine(lab, bot, lines: number, rounds: number) {
 
 function askAtOnce(bot, people: number) {
   return Promise.all(Array.from({ length: people }, () => ask(bot, 'no-such-thing', /I found no object|I am busy/)));
+}
+
+function withOwnSelector(workload, labels) {
+  return withValues(workload, [
+    { path: ['spec', 'selector', 'matchLabels'], after: labels },
+    { path: ['spec', 'template', 'metadata', 'labels'], after: labels },
+  ]);
 }
 
 /** Objects of about 1 KB each, none of which is in the cluster. */
@@ -168,6 +175,20 @@ export async function timeBounds(lab, only = /./) {
     await recorded(lab, bot);
     const verbs = ['triage', 'digest', 'history'];
     return { [verbs.join(', ')]: () => Promise.all(verbs.map((verb) => ask(bot, verb, /load-/))) };
+  });
+  await dimension('hotfixed workloads, with 5 revisions each', [100, 1000], async (bot, size) => {
+    await inParallel(0, size, async (index) => {
+      const labels = { app: `web-${index}` };
+      const shape = (variables, side) => withOwnSelector(SHAPES['changed variables'](variables, side), labels);
+      const { live, edit } = await install(lab, shape, 'Helm 3', 10);
+      await edit();
+      for (const [number, side] of ['a', 'b', 'c', 'old', 'new'].entries()) {
+        const replicaSet = revision({ ...live, spec: shape(10, side).spec }, number + 1);
+        await lab.create(withValue(replicaSet, ['metadata', 'labels'], labels));
+      }
+    });
+    const drift = () => ask(bot, 'drift', /Live hand edits|I am busy/);
+    return { drift, 'drift, for 8 people': () => Promise.all(Array.from({ length: 8 }, drift)) };
   });
   await dimension('objects in a file', [100, 1000], async (bot, size) => ({
     check: await formWith(bot, ...manyObjects(size)),

@@ -35,6 +35,7 @@ export function createQueue(running: number, waiting: number) {
 }
 
 const queueOf = memoize((_source: ObjectSource) => createQueue(8, 100));
+const scanQueueOf = memoize((_source: ObjectSource) => createQueue(2, 100));
 
 /**
  * Bounds memory, and keeps requests from timing out behind each other, which would make a healthy cluster look down.
@@ -42,4 +43,9 @@ const queueOf = memoize((_source: ObjectSource) => createQueue(8, 100));
  */
 export function inTurn<T>({ source }: ClusterContext, work: () => Promise<T>, longestWaitMs?: number): Promise<T> {
   return queueOf(source)(work, longestWaitMs);
+}
+
+/** The same for work that may examine a thousand objects. More of it at once would only make each miss its deadline. */
+export function scanInTurn<T>(context: ClusterContext, work: () => Promise<T>, longestWaitMs: number): Promise<T> {
+  return (context.namespaces ? queueOf : scanQueueOf)(context.source)(work, longestWaitMs);
 }

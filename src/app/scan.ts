@@ -49,7 +49,7 @@ export async function scanCluster(
 
   async function read({ ref }: { ref: ObjectRef }): Promise<void> {
     const object = await source.get(ref).catch(unlessRefused(ref.kind));
-    if (object) await examine(await inspect(object, context, { reader }));
+    if (object) await examine(await inspect(object, context, { reader: reader.forOneObject() }));
   }
 
   await pMap(queries, list, { concurrency: PARALLEL_READS, signal });

@@ -8,11 +8,14 @@ import { UnreadableError } from '../evidence/source.ts';
 import { parseJsonMap } from '../kube/object.ts';
 import { textAt } from '../kube/path.ts';
 import { codeOf, UserError } from '../util/errors.ts';
+import { pause } from '../util/pause.ts';
 import { ApiError, connectionError, refusalError } from './api-error.ts';
 import type { Target } from './kubeconfig.ts';
 import { proxyFromEnvironment } from './proxy.ts';
 import { createSessions, type Session } from './session.ts';
 import type { Reply, Request, Transport } from './transport.ts';
+
+const LARGE_BODY = 2 ** 18;
 
 export interface ReadOptions {
   query?: Record<string, string | number | boolean | undefined>;
@@ -104,6 +107,8 @@ export function createApi(target: Target, { timeoutMs = 10_000 } = {}): KubeApi 
       const body = await get(requestFor(path, options), (transport, request) => transport.read(request))
         .then(textOf)
         .catch((error: unknown) => explain(error, options.signal));
+      // Pages from many lists can arrive in one turn of the event loop.
+      if (body.length > LARGE_BODY) await pause();
       const reply = parseJsonMap(body);
       if (reply) return reply as T;
       throw new ApiError(`The answer from ${cluster} is not JSON. Check the server's address in the kubeconfig.`, 0);

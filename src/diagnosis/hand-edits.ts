@@ -54,15 +54,18 @@ function fromHistory(evidence: Evidence, { handEdits = [] }: Partial<Recorded>):
     }));
 }
 
-async function fromOwnership(evidence: Evidence, tools: Enforcer[]): Promise<UnjudgedEdit[]> {
+/** The edits that ownership shows, apart from those that history has `known`. */
+async function fromOwnership(evidence: Evidence, tools: Enforcer[], known: { path: Path }[]): Promise<UnjudgedEdit[]> {
   const { object, schema } = evidence;
   const owned = handOwned(object, schema);
+  const knownAt = overlapFinder(known);
+  const open = owned.filter((field) => (knownAt(field)?.path.length ?? Infinity) > field.path.length);
   const manifest = deployedManifest(tools, object);
-  const revisions = owned.length > 0 && !manifest ? await revisionsOf(evidence) : [];
+  const revisions = !manifest && open.some(({ isAddition }) => !isAddition) ? await revisionsOf(evidence) : [];
   const deployedAt = lastWriteBy(tools, object);
   const additions = owned.filter(({ isAddition }) => isAddition);
   const unextended = withValues(object, additions);
-  const edits = owned.flatMap(({ path, entry, isAddition }): UnjudgedEdit[] => {
+  const edits = open.flatMap(({ path, entry, isAddition }): UnjudgedEdit[] => {
     const made = { by: entry.manager, since: entry.time };
     const value = valueAt(object, path);
     const earlier = manifest ?? (isAddition ? unextended : revisionBefore(path, revisions, deployedAt, evidence));
@@ -82,7 +85,7 @@ async function fromOwnership(evidence: Evidence, tools: Enforcer[]): Promise<Unj
         (typeof path.at(-1) === 'object' || ['data', 'labels', 'annotations'].includes(String(path.at(-2)))),
     )
     .map(({ path, after }) => ({ change: { path, before: after, after: undefined }, isDeclared: true }));
-  return [...edits, ...removals];
+  return apartFrom([...edits, ...removals], known);
 }
 
 /** What undoes an edit, given that it has lasted until now. `undefined`: nothing manages it, or a deploy adopted it. */
@@ -152,7 +155,8 @@ export async function findHandEdits(
   );
   const settled = (recorded.settled ?? []).filter(({ path, value }) => holds(evidence, path, value));
   const deployedSince = await laterDeploys(evidence, recorded);
-  const edits = [...seen, ...apartFrom(await fromOwnership(evidence, managers), [...seen, ...settled])];
+  const known = [...seen.map(({ change }) => change), ...settled];
+  const edits = [...seen, ...(await fromOwnership(evidence, managers, known))];
   const changes = edits.map(({ change }) => change);
   await pause();
   const judgedByOwn = overlapFinder(edits.length > 0 ? findLiveEdits(enforcers) : []);

@@ -19,6 +19,7 @@ export interface ListRead {
 /** Reads for one question. Each is made once, so code asks for what it needs where it needs it. */
 export interface ClusterReader {
   get(ref: ObjectRef): Promise<ObjectRead>;
+  /** With `metadataOnly`, the items lack their field sets and their last-applied copy. */
   list(query: ListQuery): Promise<ListRead>;
   /** The cluster's own schema for a kind, which is a large download. */
   schema(kind: KindRef): Promise<Schema | undefined>;
@@ -33,4 +34,6 @@ export interface ClusterReader {
   child(): ClusterReader;
   /** The same for reads that may prove needless. What it may not read, this one is not told. */
   ahead(): ClusterReader;
+  /** A child for one of many objects. The object's own revisions and Events are dropped with it. */
+  forOneObject(): ClusterReader;
 }

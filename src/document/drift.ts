@@ -13,6 +13,8 @@ const MAX_POLICIES = 10;
 const MAX_CLUSTER_LINES = 6;
 
 export function driftHeadline({ items, clusters }: Drift): Prose {
+  const isBlind = items.length === 0 && clusters.length > 0 && clusters.every(({ problem }) => problem);
+  if (isBlind) return clip(unreadRemark(clusters).trim(), 400);
   const found =
     items.length > 0 ? `Live hand edits on ${count(items.length, 'object')}.` : 'I found no live hand edit.';
   return clip(`${found}${unreadRemark(clusters)}`, 400);
