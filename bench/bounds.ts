@@ -6,7 +6,7 @@ import { withValue, withValues } from '../src/kube/path.ts';
 import { ENFORCERS, revision, SHAPES, versionsOf } from '../test/growth/edits.ts';
 import { CHANNELS, dmOf, visibleText } from '../test/lab/slack.ts';
 import { expectText, startBot } from './bot.ts';
-import { inParallel } from './cluster.ts';
+import { busyNode, inParallel } from './cluster.ts';
 import { figure, timeOnce } from './measure.ts';
 
 const PATIENCE_MS = 120_000;
@@ -119,7 +119,7 @@ export async function timeBounds(lab, only = /./) {
       } finally {
         await bot.stop();
       }
-      for (const kind of ['Deployment', 'ReplicaSet', 'ConfigMap', 'Role'])
+      for (const kind of ['Deployment', 'ReplicaSet', 'ConfigMap', 'Role', 'Node'])
         await lab.request('DELETE', await lab.pathOf(kind));
     }
   }
@@ -189,6 +189,15 @@ export async function timeBounds(lab, only = /./) {
     });
     const drift = () => ask(bot, 'drift', /Live hand edits|I am busy/);
     return { drift, 'drift, for 8 people': () => Promise.all(Array.from({ length: 8 }, drift)) };
+  });
+  await dimension('nodes, for a lost node selector', [200, 2000], async (bot, size) => {
+    await inParallel(0, size, (index) => lab.create(busyNode(index)));
+    const { mine, edit, revert, words } = await install(lab, SHAPES['changed variables'], SERVER_SIDE, 1);
+    const selector = { 'cloud.google.com/gke-nodepool': 'system-pool' };
+    await edit(withValue(mine, ['spec', 'template', 'spec', 'nodeSelector'], selector)).then(revert);
+    await recorded(lab, bot);
+    const explain = () => ask(bot, words, /nodeSelector/);
+    return { explain, 'explain, for 8 people': () => Promise.all(Array.from({ length: 8 }, explain)) };
   });
   await dimension('objects in a file', [100, 1000], async (bot, size) => ({
     check: await formWith(bot, ...manyObjects(size)),

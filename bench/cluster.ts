@@ -44,6 +44,29 @@ function configMap(index: number, bytes: number) {
   return { apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { 'settings.conf': token(bytes / 2) } };
 }
 
+/** About 13 KB as the server returns it, with the images and conditions that a kubelet reports. */
+export function busyNode(index: number) {
+  const name = `gke-lab-system-pool-${index}`;
+  const now = new Date().toISOString().replace(/\.\d+/, '');
+  const images = Array.from({ length: 50 }, (_, image) => ({
+    names: [`example.com/team/app-${image}@sha256:${token(32)}`, `example.com/team/app-${image}:1.${index}`],
+    sizeBytes: 100_000_000 + image,
+  }));
+  const conditions = Array.from({ length: 20 }, (_, problem) => ({
+    ...{ type: `Problem${problem}`, status: 'False', reason: 'NoProblem', message: 'The node is working properly' },
+    ...{ lastHeartbeatTime: now, lastTransitionTime: now },
+  }));
+  const labels = { 'cloud.google.com/gke-nodepool': 'system-pool', 'kubernetes.io/hostname': name };
+  const room = { cpu: '4', memory: '16Gi', pods: '110' };
+  return {
+    apiVersion: 'v1',
+    kind: 'Node',
+    metadata: { name, labels, annotations: { 'container.googleapis.com/instance_id': token(9) } },
+    spec: { providerID: `gce://lab-project/us-central1-a/${name}` },
+    status: { capacity: room, allocatable: room, images, conditions },
+  };
+}
+
 /** The addons with one reverted edit, and a Deployment with deep revision history. Then the controllers stop. */
 export async function smallCluster(lab) {
   const gke = await playGke(lab, 'server-side');

@@ -19,7 +19,6 @@ export interface ListRead {
 /** Reads for one question. Each is made once, so code asks for what it needs where it needs it. */
 export interface ClusterReader {
   get(ref: ObjectRef): Promise<ObjectRead>;
-  /** With `metadataOnly`, the items lack their field sets and their last-applied copy. */
   list(query: ListQuery): Promise<ListRead>;
   /** The cluster's own schema for a kind, which is a large download. */
   schema(kind: KindRef): Promise<Schema | undefined>;

@@ -1,5 +1,5 @@
 import type { ClusterReader, ListQuery, ListRead, ObjectRead } from '../diagnosis/reader.ts';
-import { collectionKey, type KubeObject, LAST_APPLIED, type ObjectRef, refKey } from '../kube/object.ts';
+import { collectionKey, type KubeObject, type ObjectRef, refKey } from '../kube/object.ts';
 import { kindAmong } from '../kube/query.ts';
 import type { ClusterContext } from './context.ts';
 import { restrictSource } from './restrict.ts';
@@ -15,13 +15,6 @@ function once<T>(reads: Reads, key: string, read: () => Promise<T>, ifForbidden:
 /** Whole objects that a selector picks in one namespace are a workload's revisions or Events, which no other needs. */
 function servesOneObject({ namespace, labels, fields, metadataOnly }: ListQuery): boolean {
   return Boolean(namespace && (labels || fields) && !metadataOnly);
-}
-
-/** Leaves out nearly all of the metadata's size. A scan keeps this much of every object in the namespaces that it meets. */
-function outlineOf({ apiVersion, kind, metadata }: KubeObject): KubeObject {
-  const { [LAST_APPLIED]: _copy, ...annotations } = metadata.annotations ?? {};
-  const managedFields = metadata.managedFields?.map(({ fieldsV1: _fields, ...write }) => write);
-  return { apiVersion, kind, metadata: { ...metadata, annotations, managedFields } };
 }
 
 /** It keeps all that it has read, so use it for one question and drop it. */
@@ -47,8 +40,7 @@ export function createReader(context: Pick<ClusterContext, 'source' | 'namespace
     if (known) return { items: known.slice(0, limit), missing };
     const items = await source.list(query);
     context.redactor?.read(items);
-    if (metadataOnly) return { items: items.map(outlineOf), missing };
-    if (isPlain && items.length < limit) wholeLists.set(collectionKey(query), items);
+    if (isPlain && !metadataOnly && items.length < limit) wholeLists.set(collectionKey(query), items);
     return { items, missing };
   }
 

@@ -23,11 +23,11 @@ export interface Query extends KindRef {
   labels?: Record<string, string>;
   /** Field selectors, such as `{ 'involvedObject.name': 'web' }`. */
   fields?: Record<string, string>;
-  /** Only `apiVersion`, `kind` and `metadata` are needed. */
+  /** Only `apiVersion`, `kind` and the outline of `metadata` are needed. */
   metadataOnly?: boolean;
   /** Stop after this many objects. */
   limit?: number;
-  /** Applied as each page arrives, so that what it turns down is never held. */
+  /** Applied as each page arrives, so that what it turns down is never held. It sees more than the outline. */
   where?(object: KubeObject): boolean;
 }
 

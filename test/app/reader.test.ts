@@ -1,7 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { createReader } from '../../src/evidence/reader.ts';
 import { DEPLOYMENT, REPLICA_SET } from '../../src/kube/kinds.ts';
-import { LAST_APPLIED } from '../../src/kube/object.ts';
 import { ENFORCERS, editOf, revision, SHAPES } from '../growth/edits.ts';
 import { placeOf } from './recorded-cluster.ts';
 
@@ -19,12 +18,4 @@ test("a scan keeps what its objects share, and not each one's revisions", async 
     }
   }
   expect(list.mock.calls.map(([{ kind }]) => kind)).toEqual(['ReplicaSet', 'Deployment', 'ReplicaSet']);
-});
-
-test('a list of metadata keeps who wrote and when, without the fields', async () => {
-  const { items } = await createReader(placeOf([live])).list({ ...DEPLOYMENT, namespace, metadataOnly: true });
-  const [{ manager, operation, time }] = live.metadata.managedFields;
-  expect(items[0].metadata.managedFields).toEqual([{ manager, operation, time }]);
-  expect(live.metadata.annotations).toHaveProperty([LAST_APPLIED]);
-  expect(items[0].metadata.annotations).toEqual({});
 });

@@ -5,6 +5,7 @@ import { loadConfig } from '../../src/config/load.ts';
 import { UnreadableError } from '../../src/evidence/source.ts';
 import { builtinKinds } from '../../src/kube/builtin-kinds.ts';
 import { CONFIG_MAP, DEPLOYMENT, EVENT, NODE } from '../../src/kube/kinds.ts';
+import { LAST_APPLIED } from '../../src/kube/object.ts';
 import { describeLab } from '../lab/describe-lab.ts';
 import { startLab } from '../lab/lab.ts';
 import { addNodes } from '../lab/nodes.ts';
@@ -65,6 +66,24 @@ describeLab('a cluster as a source of objects', () => {
     expect(await source.list({ ...CONFIG_MAP, fields: { 'metadata.name': 'map-7' }, metadataOnly: true })).toEqual([
       { apiVersion: 'v1', kind: 'ConfigMap', metadata: expect.objectContaining({ name: 'map-7' }) },
     ]);
+  });
+
+  test('lists of metadata and of nodes leave out the bulk, though a filter sees it', async () => {
+    const { source } = await open();
+    const metadata = { name: 'bulky', annotations: { [LAST_APPLIED]: '{}', team: 'shop' } };
+    const conditions = [{ type: 'Ready', status: 'True', message: 'kubelet is posting ready status' }];
+    const status = { capacity: { cpu: '4' }, conditions, images: [{ names: ['app:1'] }] };
+    await lab.create({ apiVersion: 'v1', kind: 'Node', metadata, status }, { fieldManager: 'kubelet' });
+    const where = ({ metadata }) => metadata.name === 'bulky' && 'fieldsV1' in metadata.managedFields[0];
+    const [[whole], [brief]] = await Promise.all(
+      [false, true].map((metadataOnly) => source.list({ ...NODE, metadataOnly, where })),
+    );
+    for (const node of [whole, brief]) {
+      expect(node.metadata.annotations).toEqual({ team: 'shop' });
+      expect(node.metadata.managedFields).toMatchObject([{ manager: 'kubelet', time: expect.any(String) }]);
+      expect(JSON.stringify(node)).not.toMatch(/fieldsV1|app:1|posting/);
+    }
+    expect(whole.status).toMatchObject({ capacity: { cpu: '4' }, conditions: [{ type: 'Ready', status: 'True' }] });
   });
 
   test('names and selector values stay text', async () => {

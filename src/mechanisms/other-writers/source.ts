@@ -23,7 +23,7 @@ async function sourcesOf({ reader, object, ref }: Evidence, writer: Writer): Pro
   const isNamed = ({ metadata: { name } }: KubeObject): boolean =>
     Object.values(marks).includes(name) || `${ref.name}-`.startsWith(`${name}-`);
   const { namespace } = ref;
-  const queries = kinds.slice(0, MOST).map(({ group, kind }) => ({ group, kind, namespace }));
+  const queries = kinds.slice(0, MOST).map(({ group, kind }) => ({ group, kind, namespace, metadataOnly: true }));
   const resources = await flatMapAsync(queries, async (query) => (await reader.list(query)).items);
   const { items } = await reader.list({ ...CONFIG_MAP, namespace: namespace ?? SYSTEM_NAMESPACE, metadataOnly: true });
   const settings = items.filter(({ metadata }) => isAmong(metadata.name, writer.name));
