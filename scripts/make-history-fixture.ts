@@ -6,6 +6,8 @@ import { addonManager } from '../test/lab/addon-manager.ts';
 import { startLab } from '../test/lab/lab.ts';
 
 const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8'));
+if (readFileSync(packageFile('CHANGELOG.md'), 'utf8').includes(`\n## ${version}\n`))
+  throw new Error(`${version} is released, so its fixture must stay as it is. Raise the version first.`);
 const fixture = packageFile('test', 'history', 'fixtures', `${version}.db`);
 const files = scratch();
 const lab = await startLab();

@@ -11,7 +11,7 @@ const PACKAGES = [
   'opentofu',
   'terraform-provider-kubernetes',
 ];
-const PROGRAMS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl', 'helm', 'tofu'];
+const PROGRAMS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl', 'kubeadm', 'helm', 'tofu'];
 
 const prefix = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'addon-why', 'lab');
 const ownFolder = process.env.KUBEBUILDER_ASSETS;
