@@ -192,11 +192,15 @@ export async function timeBounds(lab, only = /./) {
   });
   await dimension('nodes, for a lost node selector', [200, 2000], async (bot, size) => {
     await inParallel(0, size, (index) => lab.create(busyNode(index)));
-    const { mine, edit, revert, words } = await install(lab, SHAPES['changed variables'], SERVER_SIDE, 1);
-    const selector = { 'cloud.google.com/gke-nodepool': 'system-pool' };
-    await edit(withValue(mine, ['spec', 'template', 'spec', 'nodeSelector'], selector)).then(revert);
+    const pools = { old: 'default-pool', new: 'system-pool' };
+    const shape = (variables, side) =>
+      withValue(SHAPES['changed variables'](variables, 'old'), ['spec', 'template', 'spec', 'nodeSelector'], {
+        'cloud.google.com/gke-nodepool': pools[side],
+      });
+    const { edit, revert, words } = await install(lab, shape, SERVER_SIDE, 1);
+    await edit().then(revert);
     await recorded(lab, bot);
-    const explain = () => ask(bot, words, /nodeSelector/);
+    const explain = () => ask(bot, words, /reverted.*nodeSelector/);
     return { explain, 'explain, for 8 people': () => Promise.all(Array.from({ length: 8 }, explain)) };
   });
   await dimension('objects in a file', [100, 1000], async (bot, size) => ({

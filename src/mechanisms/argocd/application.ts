@@ -9,6 +9,8 @@ import { wordOr } from '../../remedy/commands.ts';
 import { code, listOf } from '../../util/text.ts';
 
 const APPLICATION: KindRef = { group: 'argoproj.io', kind: 'Application' };
+/** Each Application lists all its resources, so it is often 30 KB or more. */
+const MAX_SEARCHED = 200;
 const ARGO_TRACKING_ID = 'argocd.argoproj.io/tracking-id';
 const ARGO_INSTANCE = 'argocd.argoproj.io/instance';
 const INSTANCE_LABEL = 'app.kubernetes.io/instance';
@@ -79,8 +81,9 @@ async function byListing(
   writer: string | undefined,
 ): Promise<Tracking | undefined> {
   // In files the search is free. In a cluster it is a long list.
+  const query = { ...APPLICATION, limit: fromFiles ? undefined : MAX_SEARCHED };
   const application =
-    writer || fromFiles ? (await reader.list(APPLICATION)).items.find((each) => lists(each, ref)) : undefined;
+    writer || fromFiles ? (await reader.list(query)).items.find((each) => lists(each, ref)) : undefined;
   if (!application) return writer ? { name: '', signs: [] } : undefined;
   return { name: application.metadata.name, application, signs: ['An Application lists it among its resources.'] };
 }
