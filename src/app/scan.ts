@@ -9,7 +9,7 @@ import type { Query } from '../kube/query.ts';
 import { compareRanks } from '../util/lists.ts';
 import { listOf } from '../util/text.ts';
 
-export const SLOW = 'It has not answered in time.';
+export const SLOW = 'That is taking too long. If the cluster is large, narrow the question with `-n`.';
 export const PARALLEL_READS = 8;
 /** Each waits for two or three round trips. */
 const PARALLEL_OBJECTS = 32;
@@ -44,7 +44,9 @@ export async function scanCluster(
 
   async function list(query: Query): Promise<void> {
     for (const namespace of namespaces ?? [undefined])
-      await source.list({ ...query, namespace, metadataOnly: true, where: note }).catch(unlessRefused(query.kind));
+      await source
+        .list({ ...query, namespace, metadataOnly: true, where: note, signal })
+        .catch(unlessRefused(query.kind));
   }
 
   async function read({ ref }: { ref: ObjectRef }): Promise<void> {

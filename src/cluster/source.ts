@@ -1,27 +1,16 @@
 import { type ObjectSource, UnreadableError } from '../evidence/source.ts';
 import { builtinKinds } from '../kube/builtin-kinds.ts';
-import { NODE } from '../kube/kinds.ts';
 import type { KindRef, KubeObject, ObjectRef } from '../kube/object.ts';
-import { sameKind } from '../kube/object.ts';
-import { nodeOutlineOf, outlineOf } from '../kube/outline.ts';
-import { apiVersionOf, type KindInfo, kindAmong, type Query } from '../kube/query.ts';
+import { type KindInfo, kindAmong, type Query } from '../kube/query.ts';
 import { sharingWork } from '../util/share.ts';
 import type { KubeApi } from './api.ts';
 import { ApiError, statusOf } from './api-error.ts';
 import { cached } from './cached.ts';
 import { discover } from './discovery.ts';
+import { listPages } from './list.ts';
 import { collectionPath } from './paths.ts';
 import { schemaReader } from './schemas.ts';
 
-interface Page {
-  metadata?: { continue?: string };
-  items: KubeObject[] | null;
-}
-
-const PAGE_SIZE = 500;
-/** A page is held whole while it is parsed, and a Node is 10 to 20 KB. */
-const NODE_PAGE_SIZE = 200;
-export const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 const LABEL_KEY = /^([a-z\d]([-.a-z\d]{0,251}[a-z\d])?\/)?[A-Za-z\d]([-.\w]{0,61}[A-Za-z\d])?$/;
 const LABEL_VALUE = /^([A-Za-z\d]([-.\w]{0,61}[A-Za-z\d])?)?$/;
 
@@ -115,32 +104,4 @@ function isBuiltin(kind: KindRef): boolean {
 /** Kubernetes allows no name that would change the meaning of a path. */
 function isPossibleName(name: string): boolean {
   return !/^\.{0,2}$|[/%\p{Surrogate}]/u.test(name);
-}
-
-function selector(terms: Record<string, string> = {}): string | undefined {
-  const pairs = Object.entries(terms).map(([key, value]) => `${key}=${value.replace(/[\\,=]/g, '\\$&')}`);
-  return pairs.join(',') || undefined;
-}
-
-async function listPages(api: KubeApi, kind: KindInfo, query: Query): Promise<KubeObject[]> {
-  const { limit = Number.POSITIVE_INFINITY } = query;
-  const type = { apiVersion: apiVersionOf(kind), kind: kind.kind };
-  const selectors = { labelSelector: selector(query.labels), fieldSelector: selector(query.fields) };
-  const isWholeNode = sameKind(kind, NODE) && !query.metadataOnly;
-  const pageSize = isWholeNode ? NODE_PAGE_SIZE : PAGE_SIZE;
-  const kept = isWholeNode ? nodeOutlineOf : query.metadataOnly ? outlineOf : (item: KubeObject) => item;
-  const objects: KubeObject[] = [];
-  let next: string | undefined;
-  while (objects.length < limit) {
-    const page = await api.json<Page>(collectionPath(kind, query.namespace), {
-      query: { ...selectors, limit: Math.min(pageSize, limit - objects.length), continue: next },
-      accept: query.metadataOnly ? METADATA_ONLY : undefined,
-    });
-    // Items have no type, or that of PartialObjectMetadata. Spreading it twice also puts it first.
-    const items = (page.items ?? []).map((item) => ({ ...type, ...item, ...type }));
-    for (const item of items) if (query.where?.(item) ?? true) objects.push(kept(item));
-    next = page.metadata?.continue;
-    if (!next) break;
-  }
-  return objects.slice(0, limit);
 }

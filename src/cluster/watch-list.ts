@@ -1,10 +1,10 @@
 import type { Readable } from 'node:stream';
-import pLimit from 'p-limit';
 import { isMap, type KubeObject } from '../kube/object.ts';
 import { textAt } from '../kube/path.ts';
 import { apiVersionOf, type KindInfo } from '../kube/query.ts';
 import type { KubeApi, ReadOptions } from './api.ts';
 import { ApiError } from './api-error.ts';
+import { createListTurns } from './list-turns.ts';
 import { collectionPath } from './paths.ts';
 import { notAList, pageParser } from './watch-page.ts';
 
@@ -20,11 +20,9 @@ export interface Collection {
 const PAGE_BYTES = 2 ** 22;
 const FIRST_PAGE = 4;
 const LARGEST_PAGE = 500;
-const TURN_PATIENCE_MS = 1000;
 const SILENCE_MS = 60_000;
 
-/** Lists that may run at once, across all clusters, so that memory does not grow with the fleet. */
-const inTurn = pLimit(3);
+const takeTurn = createListTurns();
 
 /** One malformed object must not stop the others. */
 export function objectOf(item: unknown, kind: KindInfo): KubeObject | undefined {
@@ -49,9 +47,7 @@ export async function listInPages(
   let response = request({ limit: FIRST_PAGE, resourceVersion: exactly, resourceVersionMatch: exactly && 'Exact' });
   // A cluster that does not answer takes no turn.
   await response;
-  const endTurn = await new Promise<() => void>((start) => inTurn(() => new Promise<void>((end) => start(end))));
-  // Nor does a list that stalls keep its turn.
-  const patience = setTimeout(endTurn, TURN_PATIENCE_MS);
+  const turn = await takeTurn();
   let [count, bytes] = [0, 0];
   /** The server makes the next page while this one is stored. A custom kind's token comes after its items. */
   function askForNext(outline: unknown): boolean {
@@ -66,7 +62,7 @@ export async function listInPages(
       let hasNext = false;
       for await (const chunk of arriving(await response, SILENCE_MS, 'A list stopped halfway.')) {
         signal.throwIfAborted();
-        patience.refresh();
+        turn.keep();
         const items = page.itemsIn(chunk);
         [count, bytes] = [count + items.length, bytes + chunk.length];
         hasNext ||= askForNext(page.outline());
@@ -76,8 +72,7 @@ export async function listInPages(
       if (!hasNext && !askForNext(page.outline(true))) return version;
     }
   } finally {
-    clearTimeout(patience);
-    endTurn();
+    turn.end();
     response.then((body) => body.destroy()).catch(() => {});
   }
 }

@@ -8,7 +8,7 @@ export type Missing = 'absent' | 'forbidden' | 'not-in-files';
 export type ObjectRead = { status: 'found'; object: KubeObject } | { status: Missing; object?: undefined };
 
 /** A read is remembered by its query's text, which cannot hold a function. */
-export type ListQuery = Query & { where?: never };
+export type ListQuery = Query & { where?: never; signal?: never };
 
 export interface ListRead {
   items: KubeObject[];

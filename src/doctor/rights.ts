@@ -2,8 +2,8 @@
 
 import type { KubeApi } from '../cluster/api.ts';
 import { ApiError } from '../cluster/api-error.ts';
+import { METADATA_ONLY } from '../cluster/list.ts';
 import { collectionPath } from '../cluster/paths.ts';
-import { METADATA_ONLY } from '../cluster/source.ts';
 import { SYSTEM_NAMESPACE } from '../kube/kinds.ts';
 import { textAt } from '../kube/path.ts';
 import type { KindInfo } from '../kube/query.ts';

@@ -48,7 +48,7 @@ export function handEditsOf(sql: Sql, cluster: string, ref: ObjectRef): Pick<Rec
 /** The objects that may hold a hand edit. A long list of edits is stored in chunks, which cannot be searched. */
 export function handEdited(sql: Sql, cluster: string, namespaces?: string[]): ObjectRef[] {
   return sql.map(
-    `SELECT ${LOCATION} FROM objects o CROSS JOIN bodies ON object_id = o.id
+    `SELECT ${LOCATION} FROM bodies INDEXED BY hand_edited CROSS JOIN objects o ON o.id = object_id
      WHERE cluster = @cluster AND deleted_at IS NULL AND ${IN_NAMESPACES}
        AND (instr(standing, '"madeBy":"hand"') OR instr(standing, '"takenFrom"') OR ${isChunked('standing')})`,
     { ...scopeParameters({ namespaces }), cluster },

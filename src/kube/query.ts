@@ -29,6 +29,8 @@ export interface Query extends KindRef {
   limit?: number;
   /** Applied as each page arrives, so that what it turns down is never held. It sees more than the outline. */
   where?(object: KubeObject): boolean;
+  /** Ends a long list early. */
+  signal?: AbortSignal;
 }
 
 export function hasLabels(actual: Record<string, unknown> | undefined, wanted: Record<string, unknown>): boolean {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { findDrift } from '../../src/app/drift/drift.ts';
 import { inTurn } from '../../src/app/queue.ts';
+import { SLOW } from '../../src/app/scan.ts';
 import { driftHeadline } from '../../src/document/drift.ts';
 import { ENFORCERS, editOf, SHAPES } from '../growth/edits.ts';
 import { placeOf } from './recorded-cluster.ts';
@@ -15,17 +16,17 @@ function hangingCluster() {
 
 test('a cluster that hangs is named at the deadline, and is not said to be free of hand edits', async () => {
   const drift = await findDrift([hangingCluster()], { kinds: ['deployments'], deadlineMs: 50 });
-  expect(drift.clusters).toEqual([{ name: 'prod', notes: [], problem: 'It has not answered in time.' }]);
+  expect(drift.clusters).toEqual([{ name: 'prod', notes: [], problem: SLOW }]);
   expect(driftHeadline(drift)).toBe('I could not read `prod`.');
 });
 
-test('a scan that has found edits by its deadline does not blame the cluster', async () => {
+test('a scan gives what it has found by its deadline', async () => {
   const { edited } = editOf(SHAPES['changed keys'], ENFORCERS['Helm 4'], 1);
   const place = placeOf([edited, { ...edited, metadata: { ...edited.metadata, name: 'last' } }]);
   const source = { ...place.source, get: (ref) => (ref.name === 'last' ? never() : place.source.get(ref)) };
   const { items, clusters } = await findDrift([{ ...place, source }], { kinds: ['configmaps'], deadlineMs: 2000 });
   expect(items.map(({ object }) => object.name)).toEqual(['web']);
-  expect(clusters[0].problem).toMatch(/^I ran out of time/);
+  expect(clusters[0].problem).toBe(SLOW);
 });
 
 test('two scans of a whole cluster run at once, and hold up no other question', async () => {

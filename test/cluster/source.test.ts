@@ -68,6 +68,15 @@ describeLab('a cluster as a source of objects', () => {
     ]);
   });
 
+  test('a long list ends at the next page once it is aborted', async () => {
+    const { source, requests } = await open();
+    const stopping = new AbortController();
+    const where = () => void stopping.abort(new Error('deadline'));
+    const query = { ...CONFIG_MAP, namespace: 'default', where, signal: stopping.signal };
+    await expect(source.list(query)).rejects.toThrow('deadline');
+    expect(requests()).toHaveLength(1);
+  });
+
   test('lists of metadata and of nodes leave out the bulk, though a filter sees it', async () => {
     const { source } = await open();
     const metadata = { name: 'bulky', annotations: { [LAST_APPLIED]: '{}', team: 'shop' } };

@@ -25,7 +25,6 @@ export interface Drift {
 }
 
 const DEADLINE_MS = 60_000;
-const UNFINISHED = 'I ran out of time before I had examined every object. Narrow it with `-n`.';
 const FATES = ['will-revert', 'unknown', 'kept'];
 
 /** Adds one cluster's findings to `drift` as they arrive, and gives the notes on what was left out. */
@@ -54,18 +53,15 @@ export async function findDrift(
   const { namespace, deadlineMs = DEADLINE_MS } = asked;
   for (const context of contexts) if (namespace) requireAllowed(context, { namespace });
   const signal = AbortSignal.timeout(deadlineMs);
-  const deadline = once(signal, 'abort');
+  const late = once(signal, 'abort').then(() => ({ notes: [], problem: SLOW }));
   const drift: Drift = { items: [], policies: [], clusters: [] };
   const clusters = await pMap(contexts, async (whole) => {
     const context = namespace ? { ...whole, namespaces: [namespace] } : whole;
-    const name = nameOf(context);
-    const whyLate = (): string => (drift.items.some(({ cluster }) => cluster === name) ? UNFINISHED : SLOW);
-    const late = deadline.then(() => ({ notes: [], problem: whyLate() }));
     const report = scanInTurn(context, () => scan(context, asked, drift, signal), deadlineMs / 2).then(
       (notes) => ({ notes }),
-      (error) => ({ notes: [], problem: signal.aborted ? whyLate() : messageOf(error) }),
+      (error) => ({ notes: [], problem: signal.aborted ? SLOW : messageOf(error) }),
     );
-    return { name, ...(await Promise.race([report, late])) };
+    return { name: nameOf(context), ...(await Promise.race([report, late])) };
   });
   const byName = (a: Located, b: Located): number =>
     `${a.cluster} ${refKey(a.object)}`.localeCompare(`${b.cluster} ${refKey(b.object)}`);
