@@ -82,9 +82,19 @@ export async function timeFleet(lab, oneCluster: number) {
   const file = join(lab.dir, 'fleet.json');
   writeFileSync(file, JSON.stringify({ ...kubeconfig, contexts, 'current-context': 'cluster-0' }));
   const config = { clusters: contexts.map(({ name }) => ({ context: name })), retention: { maxMegabytes: 4096 } };
-  const { ms, mib } = await firstSync(lab, { kubeconfig: file, config });
-  report('First sync, 20 clusters of 10,000 Deployments', ms);
-  report('Peak memory, 20 clusters of 10,000 Deployments', mib, { name: 'one', value: oneCluster, most: 1.5 }, 'MiB');
+  const bot = await startBot(lab, { kubeconfig: file, config });
+  try {
+    report('First sync, 20 clusters of 10,000 Deployments', await bot.ready);
+    const one = { name: 'one', value: oneCluster, most: 1.5 };
+    report('Peak memory, 20 clusters of 10,000 Deployments', bot.peakMiB(), one, 'MiB');
+    await bot.usage();
+    const drift = await bot.slack.command('drift');
+    await bot.slack.until(() => drift.replies()[0], 60_000);
+    report('Longest hold during a drift of those 20 clusters', (await bot.usage()).holdMs);
+    report('Peak memory during that drift', bot.peakMiB(), undefined, 'MiB');
+  } finally {
+    await bot.stop();
+  }
 }
 
 /** Each edit is followed by two writes to status, as a controller would make. */

@@ -1,5 +1,5 @@
 // Times every feature through every interface, with its baseline in the same run. Prints a Markdown table.
-// Usage: npm run bench [-- small | large]. With no word it goes on to 20 clusters and 100,000 objects.
+// Usage: npm run bench [-- small | large]. With no argument it goes on to 20 clusters and 100,000 objects.
 // `npm run bench -- fixes` times the work around a hotfix.
 // `npm run bench -- bounds [PATTERN]` runs the loads of bounds.ts instead, or those whose name matches.
 import { cpus, totalmem } from 'node:os';
